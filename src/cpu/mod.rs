@@ -1,0 +1,25 @@
+//! What the hardware can do beyond portable Rust: the crate's only unsafe code.
+//! docs/performance.md has the measurements that justify it.
+
+#![allow(unsafe_code)]
+
+mod bits;
+
+pub(crate) use bits::{BitMask, BitMover, WithBitMover, with_bit_mover};
+
+/// Asks Linux to back a large array with 2 MiB pages, which saves most page faults and TLB misses.
+#[cfg(target_os = "linux")]
+pub(crate) fn prefer_huge_pages<T>(array: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = array.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let len = size_of_val(array).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range lies inside `array`, which is borrowed exclusively, and this advice
+        // changes only how pages are backed, never their contents. A refusal is harmless.
+        unsafe { libc::madvise(start.add(skipped).cast(), len, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn prefer_huge_pages<T>(_: &mut [T]) {}

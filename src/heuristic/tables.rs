@@ -1,0 +1,155 @@
+//! Heuristics that read a distance table.
+
+use std::fmt;
+
+use crate::{Goals, Heuristic, Puzzle, Table};
+
+/// A table of the states around the goal, as a heuristic: exact inside it, and one more than its
+/// depth outside.
+///
+/// It knows little about far states, so pair it with another heuristic through
+/// [`Max`](super::Max). An estimate costs one [`Table::distance`].
+///
+/// ```
+/// use puzzle_search::heuristic::{LowerBound, Max, Perimeter};
+/// use puzzle_search::{KnightsFen, Search};
+///
+/// let knights = KnightsFen::new();
+/// let near_goal = Search::new().max_depth(6).reverse_bfs_table(&knights)?;
+/// let heuristic = Max(LowerBound, Perimeter::new(near_goal));
+///
+/// let board = "10110/01*11/10111/01001/00000".parse()?;
+/// let outcome = Search::new().ida_star(&knights, &board, &heuristic);
+/// assert_eq!(outcome.solution().unwrap().len(), 7);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Perimeter<Q: Puzzle> {
+    table: Table<Q>,
+}
+
+impl<Q: Puzzle> Perimeter<Q> {
+    /// Wraps a table of the puzzle that will be searched, of any depth.
+    #[must_use]
+    pub fn new(table: Table<Q>) -> Self {
+        Self { table }
+    }
+
+    /// The table.
+    #[must_use]
+    pub fn table(&self) -> &Table<Q> {
+        &self.table
+    }
+}
+
+impl<Q: Puzzle> fmt::Debug for Perimeter<Q> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Perimeter").field(&self.table).finish()
+    }
+}
+
+impl<P: Goals, Q: Puzzle<State = P::State>> Heuristic<P> for Perimeter<Q> {
+    type Memo = ();
+
+    #[inline]
+    fn estimate(&self, _: &P, state: &P::State) -> (u32, ()) {
+        (at_least(&self.table, state), ())
+    }
+
+    fn suits(&self, puzzle: &P) -> bool {
+        // The first goal is enough to catch a mix-up, and keeps this cheap where goals are many.
+        let ours = self.table.puzzle();
+        puzzle.goals().next().is_none_or(|goal| ours.is_valid(&goal) && ours.is_goal(&goal))
+    }
+}
+
+/// A pattern database for any puzzle: the distance of a state's image in a simpler puzzle.
+///
+/// The projection must take goals to goals, and a move to one move or none. An estimate costs one
+/// projection and one [`Table::distance`]; the table may be limited in depth.
+///
+/// ```
+/// use puzzle_search::heuristic::Projection;
+/// use puzzle_search::{Goals, Predecessors, Puzzle, Search, reverse_bfs_table, successors};
+///
+/// /// A combination lock: turn one wheel one step, until every wheel shows 0.
+/// struct Lock<const WHEELS: usize>;
+///
+/// impl<const WHEELS: usize> Puzzle for Lock<WHEELS> {
+///     type State = [u8; WHEELS];
+///     type Move = (usize, u8);
+///     type Key = [u8; WHEELS];
+///
+///     fn moves(&self, _: &Self::State) -> impl Iterator<Item = (usize, u8)> {
+///         (0..WHEELS).flat_map(|wheel| [(wheel, 1), (wheel, 9)])
+///     }
+///     fn apply(&self, digits: &mut Self::State, (wheel, step): (usize, u8)) {
+///         digits[wheel] = (digits[wheel] + step) % 10;
+///     }
+///     fn is_goal(&self, digits: &Self::State) -> bool {
+///         *digits == [0; WHEELS]
+///     }
+///     fn encode(&self, digits: &Self::State) -> Self::Key {
+///         *digits
+///     }
+/// }
+/// # impl<const WHEELS: usize> Goals for Lock<WHEELS> {
+/// #     fn goals(&self) -> impl Iterator<Item = Self::State> { std::iter::once([0; WHEELS]) }
+/// # }
+/// # impl<const WHEELS: usize> Predecessors for Lock<WHEELS> {
+/// #     fn predecessors(&self, digits: &Self::State) -> impl Iterator<Item = Self::State> {
+/// #         successors(self, digits)
+/// #     }
+/// # }
+///
+/// // Ignore the last wheel.
+/// let three_wheels = Projection::new(reverse_bfs_table(Lock::<3>)?, |d: &[u8; 4]| [d[0], d[1], d[2]]);
+/// let outcome = Search::new().a_star(&Lock::<4>, &[1, 9, 8, 4], &three_wheels);
+/// assert_eq!(outcome.solution().unwrap().len(), 8);
+/// # Ok::<(), puzzle_search::TableError>(())
+/// ```
+pub struct Projection<Q: Puzzle, F> {
+    table: Table<Q>,
+    project: F,
+}
+
+impl<Q: Puzzle, F> Projection<Q, F> {
+    /// Joins the simpler puzzle's table and the function that maps states into it.
+    #[must_use]
+    pub fn new<S>(table: Table<Q>, project: F) -> Self
+    where
+        F: Fn(&S) -> Q::State,
+    {
+        Self { table, project }
+    }
+
+    /// The simpler puzzle's table.
+    #[must_use]
+    pub fn table(&self) -> &Table<Q> {
+        &self.table
+    }
+}
+
+impl<Q: Puzzle, F> fmt::Debug for Projection<Q, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Projection").field(&self.table).finish_non_exhaustive()
+    }
+}
+
+impl<P: Puzzle, Q: Puzzle, F: Fn(&P::State) -> Q::State> Heuristic<P> for Projection<Q, F> {
+    type Memo = ();
+
+    #[inline]
+    fn estimate(&self, _: &P, state: &P::State) -> (u32, ()) {
+        let image = (self.project)(state);
+        // An image that the simpler puzzle disowns proves nothing.
+        let known = self.table.puzzle().is_valid(&image);
+        (if known { at_least(&self.table, &image) } else { 0 }, ())
+    }
+}
+
+/// The most that the table proves about a valid state's distance.
+#[inline]
+fn at_least<Q: Puzzle>(table: &Table<Q>, state: &Q::State) -> u32 {
+    let outside = if table.is_complete() { u32::MAX } else { table.depth_counts().len() as u32 };
+    table.distance(state).unwrap_or(outside)
+}

@@ -1,0 +1,63 @@
+//! Exact puzzle search: shortest solutions and complete distance tables.
+//!
+//! Describe a puzzle through the [`Puzzle`] trait, and every engine works on it, about as fast as a
+//! program written for that puzzle alone. [`KnightsFen`], [`EightPuzzle`] and [`SlidingPuzzle`] come
+//! with the crate.
+//!
+//! ```
+//! use puzzle_search::{EightPuzzle, KnightsFen, Outcome, bounded_dfs, reverse_bfs_table};
+//!
+//! // One board: search depth first, within a bound.
+//! let board = "10110/01*11/10111/01001/00000".parse()?;
+//! if let Outcome::Solved(solution) = bounded_dfs(&KnightsFen::new(), &board, 10) {
+//!     assert_eq!(solution.len(), 7);
+//! }
+//!
+//! // Many boards: search back from the goal once, then look them up.
+//! let table = reverse_bfs_table(EightPuzzle::new())?;
+//! assert_eq!(table.distance(&"23415x768".parse()?), Some(19));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | Describe a puzzle | [`Puzzle`]; for backward search [`Goals`] and [`Predecessors`]; for small tables [`Ranking`] and [`cantor`] |
+//! | Test that description | [`laws`] |
+//! | Solve one state, with limits, threads or progress | [`Search`], [`Outcome`], [`heuristic`] |
+//! | Study or store a whole space | [`reverse_bfs_table`], [`Table`] |
+//! | Solve the 15-puzzle | [`sliding::Solver`] |
+//! | Read boards from text | [`notation`] |
+//!
+//! # Features
+//!
+//! - `parallel` (default): tables and [`Search::parallel_ida_star`] use rayon's threads. Without
+//!   it, the same calls give the same answers on one thread.
+//! - `serde`: boards, moves and solutions as their text, checked on the way in.
+
+pub mod cantor;
+pub mod heuristic;
+pub mod knights;
+//pub mod laws;
+pub mod notation;
+pub mod sliding;
+
+mod cpu;
+mod memory;
+mod puzzle;
+mod search;
+mod table;
+
+#[doc(no_inline)]
+pub use heuristic::Heuristic;
+#[doc(no_inline)]
+pub use knights::KnightsFen;
+pub use puzzle::{
+    Goals, Law, Moves, Predecessors, Puzzle, RankLayer, RankRun, Ranking, ReplayError, Solution,
+    replay, scrambles, successors,
+};
+pub use search::{CancelToken, Outcome, Search, Stats, StopReason, bounded_dfs};
+#[doc(no_inline)]
+pub use sliding::{EightPuzzle, SlidingPuzzle};
+pub use table::{FileError, Table, TableError, reverse_bfs_table};

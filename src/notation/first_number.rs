@@ -1,0 +1,152 @@
+//! Settles whether a lone first number, such as `10000`, is a count or the start of a board, by
+//! reading ahead both ways.
+
+use std::io::{self, BufRead};
+
+use super::reading::{Count, Reading, unpadded};
+use super::{Line, Lines, ParseError, ParseErrorKind, ReadError};
+
+/// Enough lines for the largest count that can be a row: 11111 boards of five rows.
+const MAX_LINES: u64 = 1 << 16;
+const MAX_BYTES: usize = 2 << 20;
+/// Rows that have slipped by one often make a valid board by chance, but seldom this many in a row.
+const CLEAR_LEAD: u64 = 3;
+
+pub(super) struct Rivals<B> {
+    as_squares: Reading<B>,
+    as_count: Reading<B>,
+    count: Count,
+    digits: usize,
+    /// Whether the next line is about as long as the number, as another row would be.
+    looks_like_row: bool,
+    lines: u64,
+    bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Winner {
+    Squares,
+    Count,
+    Neither,
+}
+
+impl<B> Rivals<B> {
+    pub fn new(fresh: &Reading<B>, line: Line<'_>, digits: usize, count: Count) -> Self {
+        let [mut as_squares, mut as_count] =
+            [(); 2].map(|()| Reading::new(fresh.grammar.boxed_clone()));
+        as_squares.feed(line);
+        as_count.count = Some(count);
+        Self { as_squares, as_count, count, digits, looks_like_row: false, lines: 0, bytes: 0 }
+    }
+
+    /// Reads on until it is clear which reading holds, and returns that one with its boards so far.
+    pub fn settle(
+        mut self,
+        lines: &mut Lines<impl BufRead>,
+        interactive: bool,
+    ) -> io::Result<Reading<B>> {
+        let winner = loop {
+            match lines.next() {
+                Ok(Some(line)) => self.feed(line),
+                Ok(None) => {
+                    self.as_squares.finish();
+                    self.as_count.finish();
+                    break self.last_word(true);
+                }
+                Err(ReadError::Parse(error)) => {
+                    self.as_squares.fail(error.clone());
+                    self.as_count.fail(error);
+                    break self.last_word(false);
+                }
+                Err(ReadError::Io(error)) => return Err(error),
+            }
+            if let Some(winner) =
+                self.clear_winner().or(self.quick_winner().filter(|_| interactive))
+            {
+                break winner;
+            }
+            if self.lines >= MAX_LINES || self.bytes >= MAX_BYTES {
+                break self.last_word(false);
+            }
+        };
+        Ok(match winner {
+            Winner::Squares => self.as_squares,
+            Winner::Count => self.as_count,
+            Winner::Neither => {
+                let mut neither = Reading::new(self.as_count.grammar);
+                neither.fail(ParseError::new(
+                    self.count.line,
+                    ParseErrorKind::AmbiguousCount(self.count.value),
+                ));
+                neither
+            }
+        })
+    }
+
+    fn feed(&mut self, line: Line<'_>) {
+        if self.lines == 0 {
+            self.looks_like_row = unpadded(line.text).len().abs_diff(self.digits) <= 1;
+        }
+        self.lines += 1;
+        self.bytes += line.text.len();
+        self.as_squares.feed(line);
+        self.as_count.feed(line);
+    }
+
+    fn clear_winner(&self) -> Option<Winner> {
+        let (squares, count) = (&self.as_squares, &self.as_count);
+        let beats = |a: &Reading<B>, b: &Reading<B>| {
+            b.has_failed() && a.boards() >= b.boards() + CLEAR_LEAD
+        };
+        let stands_apart = !self.looks_like_row
+            && ((squares.has_failed() && squares.boards() == 0)
+                || (self.digits <= 2 && count.boards() > 0));
+        if stands_apart || beats(count, squares) {
+            Some(Winner::Count)
+        } else {
+            beats(squares, count).then_some(Winner::Squares)
+        }
+    }
+
+    /// Someone is waiting for an answer, and nobody types hundreds of boards.
+    fn quick_winner(&self) -> Option<Winner> {
+        let (squares, count) = (&self.as_squares, &self.as_count);
+        let is_mistyped_row = squares.has_failed() && self.digits > 2 && !self.fails_as_row();
+        if squares.boards() > 0 || is_mistyped_row {
+            Some(Winner::Squares)
+        } else {
+            (count.boards() > 0 || (count.has_failed() && squares.has_failed()))
+                .then_some(Winner::Count)
+        }
+    }
+
+    /// Whether the number is no good as squares even by itself.
+    fn fails_as_row(&self) -> bool {
+        self.as_squares.error.as_ref().is_some_and(|error| {
+            let is_whole_board =
+                matches!(error.kind(), ParseErrorKind::Board(_) | ParseErrorKind::CutShort { .. });
+            error.line() == self.count.line && !is_whole_board
+        })
+    }
+
+    /// The verdict when there is no more to read, or no more that may be read.
+    fn last_word(&self, at_end: bool) -> Winner {
+        let (squares, count) = (&self.as_squares, &self.as_count);
+        let is_short = at_end && count.shortfall().is_some();
+        match (squares.has_failed(), count.has_failed()) {
+            (false, false) if count.boards() > self.count.boards || is_short => Winner::Squares,
+            (false, false) => Winner::Neither,
+            (false, true) => Winner::Squares,
+            (true, false) if !is_short || count.boards() > squares.boards() => Winner::Count,
+            (true, false) if count.boards() == 0 => Winner::Count,
+            (true, false) => Winner::Neither,
+            // As a count it would make two faults: the one met, and too few lines.
+            (true, true) if self.lines < self.count.boards => Winner::Squares,
+            (true, true) if squares.boards() > count.boards() => Winner::Squares,
+            (true, true) if count.boards() == 0 || self.digits <= 2 || self.fails_as_row() => {
+                Winner::Count
+            }
+            (true, true) => Winner::Neither,
+        }
+    }
+}

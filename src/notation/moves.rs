@@ -1,0 +1,33 @@
+//! What the notations of all move sequences share.
+
+use std::str::FromStr;
+
+use super::{Lines, ParseError, ParseErrorKind, ReadError};
+use crate::Moves;
+
+/// The characters of a move sequence in lower case, without spacing, each with its line.
+pub(crate) fn move_letters(text: &str) -> Result<Vec<(char, u64)>, ParseError> {
+    let mut lines = Lines::new(text.as_bytes());
+    let mut letters = Vec::new();
+    loop {
+        match lines.next() {
+            Ok(Some(line)) => {
+                let kept = line.text.chars().filter(|c| !" \t,;-\"'[]".contains(*c));
+                letters.extend(kept.map(|c| (c.to_ascii_lowercase(), line.number)));
+            }
+            Err(ReadError::Parse(error)) => return Err(error),
+            Ok(None) | Err(ReadError::Io(_)) => return Ok(letters), // A slice cannot fail.
+        }
+    }
+}
+
+/// Reads a text that must hold exactly one move.
+pub(crate) fn only_move<M: Copy>(text: &str) -> Result<M, ParseError>
+where
+    Moves<M>: FromStr<Err = ParseError>,
+{
+    match *text.parse::<Moves<M>>()? {
+        [mv] => Ok(mv),
+        _ => Err(ParseError::new(1, ParseErrorKind::NotAMove(text.chars().take(20).collect()))),
+    }
+}

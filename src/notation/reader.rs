@@ -1,0 +1,152 @@
+use std::fmt;
+use std::io::{self, BufRead};
+use std::iter::FusedIterator;
+
+use super::first_number::Rivals;
+use super::reading::{Count, Reading};
+use super::{Grammar, Lines, ParseError, ParseErrorKind, ReadError, Role, lone_number};
+
+/// An iterator over the boards `B` in a text, which ends after its first error.
+///
+/// It takes constant memory and linear time, and hands out each board as soon as it is certain.
+/// A line over 1 MiB is refused. The [module](super) lists the accepted forms.
+///
+/// ```
+/// use puzzle_search::EightPuzzle;
+///
+/// let text = "My boards\r\n2 3 4\r\n1 5 _\r\n7 6 8\r\n[[1,2,3],[4,5,5],[7,8,0]]\r\n";
+/// let mut boards = EightPuzzle::new().read_boards(text.as_bytes());
+/// assert_eq!(boards.next().unwrap()?.to_string(), "2 3 4/1 5 0/7 6 8");
+/// assert_eq!(
+///     boards.next().unwrap().unwrap_err().to_string(),
+///     "line 5: tile 5 is repeated, and tile 6 is missing",
+/// );
+/// # Ok::<(), puzzle_search::notation::ReadError>(())
+/// ```
+#[must_use = "a reader reads nothing until it is iterated"]
+pub struct Reader<R, B> {
+    lines: Lines<R>,
+    reading: Reading<B>,
+    boards_per_case: u64,
+    interactive: bool,
+    line: u64,
+    ended: bool,
+}
+
+impl<R: BufRead, B> Reader<R, B> {
+    pub(crate) fn new(input: R, grammar: impl Grammar<B> + 'static) -> Self {
+        let (lines, reading) = (Lines::new(input), Reading::new(Box::new(grammar)));
+        Self { lines, reading, boards_per_case: 1, interactive: false, line: 0, ended: false }
+    }
+
+    /// Says that a leading count counts cases of this many boards, such as a start and a goal.
+    pub fn boards_per_case(mut self, boards: u64) -> Self {
+        self.boards_per_case = boards;
+        self
+    }
+
+    /// Says that a person is typing, and waits for each answer. The reader then never looks past
+    /// a valid board, so a first line that can be a row is one.
+    pub fn interactive(mut self, interactive: bool) -> Self {
+        self.interactive = interactive;
+        self
+    }
+
+    /// The line on which the last board began; 0 before the first.
+    #[must_use]
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// How many boards have been read beyond those that the leading count promised. They are all
+    /// handed out, but may deserve a warning.
+    #[must_use]
+    pub fn surplus(&self) -> u64 {
+        self.reading.count.map_or(0, |count| self.reading.boards().saturating_sub(count.boards))
+    }
+
+    /// Reads a line, or as many as it takes to settle a first number.
+    fn advance(&mut self) -> io::Result<()> {
+        let line = match self.lines.next() {
+            Ok(Some(line)) => line,
+            Ok(None) => return Ok(self.finish()),
+            Err(ReadError::Parse(error)) => return Ok(self.reading.fail(error)),
+            Err(ReadError::Io(error)) => return Err(error),
+        };
+        let reading = &mut self.reading;
+        let digits =
+            if reading.started || reading.count.is_some() { None } else { lone_number(line.text) };
+        let Some((digits, Ok(value))) = digits.map(|digits| (digits, digits.parse::<u64>())) else {
+            return Ok(reading.feed(line));
+        };
+        let count =
+            Count { value, boards: value.saturating_mul(self.boards_per_case), line: line.number };
+        match reading.grammar.role(digits) {
+            Role::Count => reading.count = Some(count),
+            Role::Squares => reading.feed(line),
+            Role::Either => {
+                let rivals = Rivals::new(reading, line, digits.len(), count);
+                *reading = rivals.settle(&mut self.lines, self.interactive)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) {
+        self.ended = true;
+        let reading = &mut self.reading;
+        reading.finish();
+        if let Some(error) = reading.shortfall() {
+            reading.fail(error);
+        }
+        if let (0, None, Some(line)) = (reading.boards(), reading.count, self.lines.first_text) {
+            reading.fail(ParseError::new(line, ParseErrorKind::NoBoard));
+        }
+    }
+}
+
+impl<R: BufRead, B> Iterator for Reader<R, B> {
+    type Item = Result<B, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some((board, line)) = self.reading.pop(self.interactive) {
+                self.line = line;
+                return Some(Ok(board));
+            }
+            let error = match self.reading.take_error() {
+                Some(error) => ReadError::Parse(error),
+                None if self.ended => return None,
+                None => match self.advance() {
+                    Ok(()) => continue,
+                    Err(error) => ReadError::Io(error),
+                },
+            };
+            self.ended = true;
+            return Some(Err(error));
+        }
+    }
+}
+
+impl<R: BufRead, B> FusedIterator for Reader<R, B> {}
+
+impl<R, B> fmt::Debug for Reader<R, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("line", &self.line).finish_non_exhaustive()
+    }
+}
+
+/// Reads a text that must hold exactly one board.
+pub(crate) fn parse_one<B>(
+    text: &str,
+    grammar: impl Grammar<B> + 'static,
+) -> Result<B, ParseError> {
+    let mut reader = Reader::new(text.as_bytes(), grammar);
+    let error = match (reader.next(), reader.next()) {
+        (Some(Ok(board)), None) => return Ok(board),
+        (Some(Err(ReadError::Parse(error))), _) | (_, Some(Err(ReadError::Parse(error)))) => error,
+        (Some(Ok(_)), Some(Ok(_))) => ParseError::new(reader.line(), ParseErrorKind::ExtraBoard),
+        _ => ParseError::new(1, ParseErrorKind::NoBoard),
+    };
+    Err(error)
+}

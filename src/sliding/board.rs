@@ -1,0 +1,203 @@
+use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
+
+use super::shape::{MAX_SQUARES, Shape};
+use crate::notation::BoardError;
+
+/// A rectangle with each of the tiles `1..squares` once, and a blank, which counts as tile 0.
+///
+/// It prints on one line, or as a grid with `{:#}`, and parses from either. Text that shows no
+/// rows parses as a square; [`SlidingPuzzle::parse_board`](super::SlidingPuzzle::parse_board)
+/// knows its shape instead.
+///
+/// ```
+/// use puzzle_search::sliding::SlidingBoard;
+///
+/// let board: SlidingBoard = "[[1, 2, 3], [4, 0, 5]]".parse()?;
+/// assert_eq!(board, SlidingBoard::new(2, 3, &[1, 2, 3, 4, 0, 5])?);
+/// assert_eq!(board.to_string(), "1 2 3/4 0 5");
+/// assert_eq!(format!("{board:#}"), "1 2 3\n4 . 5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(8))] // 24 bytes instead of 32.
+pub struct SlidingBoard {
+    /// Five bits for each square, the first square lowest.
+    tiles: u128,
+    blank: u8,
+    shape: Shape,
+}
+
+/// By square: the value of a 1 there. Multiplying by it is cheaper than a 128-bit shift.
+static PLACE_VALUES: [u128; 32] = {
+    let mut table = [0; 32];
+    let mut square = 0;
+    while square < MAX_SQUARES {
+        table[square] = 1 << (5 * square);
+        square += 1;
+    }
+    table
+};
+
+impl SlidingBoard {
+    /// The board with these tiles, row by row from the top, with 0 for the blank.
+    ///
+    /// # Errors
+    ///
+    /// An unsupported shape, the wrong number of tiles, or a repeated or out-of-range tile.
+    pub fn new(rows: usize, columns: usize, tiles: &[u8]) -> Result<Self, BoardError> {
+        let shape = Shape::new(rows, columns)?;
+        if tiles.len() != shape.squares() {
+            return Err(BoardError::WrongSize { expected: shape.squares(), found: tiles.len() });
+        }
+        Self::checked(shape, tiles).map_err(|(_, error)| error)
+    }
+
+    /// Checks a tile for each square. An error comes with the square that shows it.
+    pub(super) fn checked(shape: Shape, tiles: &[u8]) -> Result<Self, (usize, BoardError)> {
+        let max = tiles.len() as u8 - 1;
+        let mut used = 0u32;
+        for (square, &tile) in tiles.iter().enumerate() {
+            if tile > max {
+                return Err((square, BoardError::TileOutOfRange { tile: tile.into(), max }));
+            }
+            if used >> tile & 1 == 1 {
+                let missing = (0..=max).rfind(|tile| !tiles.contains(tile)).unwrap_or(0);
+                let error = if tile == 0 {
+                    BoardError::TwoBlanks
+                } else {
+                    BoardError::RepeatedTile { tile, missing }
+                };
+                return Err((square, error));
+            }
+            used |= 1 << tile;
+        }
+        Ok(Self::pack(shape, tiles))
+    }
+
+    /// `tiles` must be a permutation of the shape's squares.
+    pub(super) fn pack(shape: Shape, tiles: &[u8]) -> Self {
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
+        let tiles = tiles.iter().rev().fold(0, |packed, &tile| packed << 5 | u128::from(tile));
+        Self { tiles, blank, shape }
+    }
+
+    /// The tiles in order, and the blank last.
+    pub(super) fn ordered(shape: Shape) -> Self {
+        let tiles: Vec<u8> = (1..shape.squares() as u8).chain([0]).collect();
+        Self::pack(shape, &tiles)
+    }
+
+    /// The number of rows.
+    #[inline]
+    #[must_use]
+    pub fn rows(&self) -> usize {
+        self.shape.rows()
+    }
+
+    /// The number of columns.
+    #[inline]
+    #[must_use]
+    pub fn columns(&self) -> usize {
+        self.shape.columns()
+    }
+
+    /// The tiles, row by row from the top, with 0 for the blank.
+    #[inline]
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = u8> + use<> {
+        let mut rest = self.tiles;
+        (0..self.shape.squares()).map(move |_| {
+            let tile = rest as u8 & 31;
+            rest >>= 5;
+            tile
+        })
+    }
+
+    /// The index of the blank in [`tiles`](Self::tiles).
+    #[inline]
+    #[must_use]
+    pub fn blank(&self) -> usize {
+        usize::from(self.blank & 31)
+    }
+
+    #[inline]
+    pub(super) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Five bits for each square, the first square lowest.
+    #[inline]
+    pub(super) fn packed(&self) -> u128 {
+        self.tiles
+    }
+
+    #[inline]
+    pub(super) fn tile(&self, square: usize) -> usize {
+        self.tiles.wrapping_shr(5 * square as u32) as usize & 31
+    }
+
+    /// Swaps the blank with a square of this board.
+    #[inline]
+    pub(super) fn move_blank(&mut self, square: usize) {
+        let step = PLACE_VALUES[self.blank()].wrapping_sub(PLACE_VALUES[square & 31]);
+        self.tiles = self.tiles.wrapping_add(step.wrapping_mul(self.tile(square) as u128));
+        self.blank = square as u8;
+    }
+
+    /// The one bit that no move changes: the parity of the permutation, blank included, plus that
+    /// of the blank's row and column. Boards of a shape are connected exactly when theirs agree.
+    pub(super) fn parity(&self) -> bool {
+        let (row, column) = self.shape.place(self.blank());
+        is_odd(self.tiles()) != ((row + column) % 2 == 1)
+    }
+}
+
+/// Whether different numbers below 32 have an odd number of inversions.
+pub(super) fn is_odd(sequence: impl Iterator<Item = u8>) -> bool {
+    let (mut earlier, mut inversions) = (0u32, 0u32);
+    for element in sequence {
+        // Only the parity of all these bits matters, so one count at the end will do.
+        inversions ^= earlier >> element;
+        earlier |= 1 << element;
+    }
+    inversions.count_ones() % 2 == 1
+}
+
+impl Hash for SlidingBoard {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u128(self.tiles);
+    }
+}
+
+impl AsRef<Self> for SlidingBoard {
+    #[inline]
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
+impl fmt::Display for SlidingBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = if f.alternate() && self.shape.squares() > 10 { 2 } else { 1 };
+        let mut text = String::new();
+        for (square, tile) in self.tiles().enumerate() {
+            match self.shape.place(square) {
+                (0, 0) => {}
+                (_, 0) => text.push(if f.alternate() { '\n' } else { '/' }),
+                _ => text.push(' '),
+            }
+            match tile {
+                0 if f.alternate() => write!(text, "{:>width$}", '.')?,
+                _ => write!(text, "{tile:>width$}")?,
+            }
+        }
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for SlidingBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SlidingBoard({self})")
+    }
+}

@@ -1,0 +1,37 @@
+//! Sliding-tile puzzles: the 8-puzzle, the 15-puzzle, and every rectangle up to 25 squares.
+//!
+//! [`SlidingPuzzle`] holds the rules and works with every engine. To just solve boards, use a
+//! [`Solver`]:
+//!
+//! ```
+//! use puzzle_search::SlidingPuzzle;
+//! use puzzle_search::sliding::Solver;
+//!
+//! let board = "2 3 4 0/1 5 7 8/9 6 10 12/13 14 11 15".parse()?;
+//! let outcome = Solver::new(SlidingPuzzle::new(4, 4)?).solve(&board);
+//! assert_eq!(outcome.solution().unwrap().moves().to_string(), "llldrdrdr");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The heuristics, from weakest to strongest, are [`Manhattan`], [`LinearConflict`] and
+//! [`PatternDatabase`]. Each serves [`SlidingPuzzle`] and [`EightPuzzle`] alike.
+
+mod board;
+mod bulk;
+mod direction;
+mod eight;
+mod heuristics;
+mod notation;
+mod patterns;
+mod puzzle;
+mod ranking;
+mod shape;
+mod solver;
+
+pub use board::SlidingBoard;
+pub use direction::Direction;
+pub use eight::{EightBoard, EightPuzzle};
+pub use heuristics::{LinearConflict, Manhattan};
+pub use patterns::{Partition, PartitionError, PatternDatabase, PatternMemo, Preset};
+pub use puzzle::SlidingPuzzle;
+pub use solver::Solver;

@@ -1,0 +1,239 @@
+//! How sliding boards are written: a stream of tiles, cut into boards.
+
+mod tokens;
+
+use std::str::FromStr;
+
+use tokens::{Style, is_separator, tokens};
+
+use super::SlidingBoard;
+use super::shape::{MAX_SQUARES, Shape};
+use crate::notation::{
+    BoardError, Found, Gaps, Grammar, Line, Lines, ParseError, ParseErrorKind, Role, has_word,
+    lone_number, parse_one,
+};
+
+impl FromStr for SlidingBoard {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        // Without a shape, reading as 3x3 still names most faults better than the count does.
+        let parse = |shape| parse_one(text, Tiles::new(shape, |board| board));
+        shape_shown(text).map_or_else(
+            |unknown| match parse(Shape::EIGHT) {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ParseErrorKind::CutShort { .. } | ParseErrorKind::Board(_)
+                    ) =>
+                {
+                    Err(unknown)
+                }
+                other => other,
+            },
+            parse,
+        )
+    }
+}
+
+/// Parses one board of a known shape.
+pub(super) fn parse_for(shape: Shape, text: &str) -> Result<SlidingBoard, ParseError> {
+    parse_one(text, Tiles::new(shape, |board| board)).map_err(|error| {
+        match text.parse::<SlidingBoard>() {
+            Ok(other) if other.shape() != shape => {
+                let kind = BoardError::WrongShape {
+                    expected: shape.sides(),
+                    found: other.shape().sides(),
+                };
+                ParseError::new(error.line(), kind)
+            }
+            _ => error,
+        }
+    })
+}
+
+/// The shape of the one board in a text: that of its rows if they are even, or else a square.
+fn shape_shown(text: &str) -> Result<Shape, ParseError> {
+    // For each row, its tiles if numbers are whole, and if each character is a tile.
+    let mut rows: Vec<[usize; 2]> = Vec::new();
+    let (mut lines, mut first_line, mut has_count) = (Lines::new(text.as_bytes()), None, false);
+    while let Ok(Some(line)) = lines.next() {
+        if first_line.is_none() && has_word(line.text) {
+            continue;
+        }
+        if first_line.replace(first_line.unwrap_or(line.number)).is_none() {
+            has_count = lone_number(line.text).is_some_and(|digits| digits.len() == 1);
+        }
+        let run_together = Style::of(line.text, 10) == Style::RunTogether;
+        let mut starts_row = true;
+        for (token, after_break) in tokens(line.text) {
+            if std::mem::take(&mut starts_row) || after_break {
+                rows.push([0, 0]);
+            }
+            if let Some([whole, split]) = rows.last_mut() {
+                *whole += 1;
+                *split += if run_together { token.len() } else { 1 };
+            }
+        }
+    }
+    let shape_of = |rows: &[[usize; 2]]| {
+        let by = usize::from(rows.iter().map(|row| row[1]).sum::<usize>() <= 10);
+        let squares: usize = rows.iter().map(|row| row[by]).sum();
+        let even = rows.first().filter(|first| rows.iter().all(|row| row[by] == first[by]));
+        let square =
+            (squares.isqrt().pow(2) == squares).then(|| (squares.isqrt(), squares.isqrt()));
+        let shown = even.map(|first| (rows.len(), first[by])).into_iter().chain(square);
+        shown.into_iter().find_map(|(rows, columns)| Shape::new(rows, columns).ok()).ok_or(squares)
+    };
+    let without_count = if has_count { shape_of(&rows[1..]).ok() } else { None };
+    without_count.map_or_else(|| shape_of(&rows), Ok).map_err(|squares| {
+        ParseError::new(first_line.unwrap_or(1), ParseErrorKind::UnknownShape(squares))
+    })
+}
+
+/// The tiles of the board that is under way.
+pub(super) struct Tiles<B> {
+    shape: Shape,
+    wrap: fn(SlidingBoard) -> B,
+    tiles: [u8; MAX_SQUARES],
+    lines: [u64; MAX_SQUARES],
+    len: usize,
+    /// A bit for each tile that the text shows at the start of a row.
+    row_starts: u32,
+    gaps: Gaps,
+}
+
+impl<B> Tiles<B> {
+    pub fn new(shape: Shape, wrap: fn(SlidingBoard) -> B) -> Self {
+        let (tiles, lines) = ([0; MAX_SQUARES], [0; MAX_SQUARES]);
+        Self { shape, wrap, tiles, lines, len: 0, row_starts: 0, gaps: Gaps::default() }
+    }
+
+    /// Adds a line's tiles, and passes on each board that they complete with its line and doubt.
+    fn add_line(
+        &mut self,
+        line: Line<'_>,
+        mut board_done: impl FnMut(SlidingBoard, u64, bool),
+    ) -> Result<(), ParseError> {
+        let squares = self.shape.squares();
+        let mut starts_row = true;
+        tokens::read(line.text, squares, |tile, after_break| {
+            let tile = tile.map_err(|kind| line.error(kind))?;
+            self.row_starts |=
+                u32::from(std::mem::take(&mut starts_row) || after_break) << self.len;
+            (self.tiles[self.len], self.lines[self.len]) = (tile, line.number);
+            self.len += 1;
+            if self.len == squares {
+                board_done(self.board()?, self.lines[0], self.gaps.are_uneven());
+                (self.len, self.row_starts, self.gaps) = (0, 0, Gaps::default());
+            }
+            Ok(())
+        })
+    }
+
+    fn board(&mut self) -> Result<SlidingBoard, ParseError> {
+        let (rows, columns) = self.shape.sides();
+        let tiles = &mut self.tiles[..self.len];
+        if !tiles.contains(&0) {
+            // The highest number stands for the blank.
+            tiles
+                .iter_mut()
+                .filter(|tile| usize::from(**tile) == rows * columns)
+                .for_each(|tile| *tile = 0);
+        }
+        if rows != columns
+            && self.row_starts | 1 == (0..columns).map(|row| 1 << (row * rows)).sum::<u32>()
+        {
+            let transposed =
+                BoardError::WrongShape { expected: (rows, columns), found: (columns, rows) };
+            return Err(ParseError::new(self.lines[0], transposed));
+        }
+        SlidingBoard::checked(self.shape, tiles)
+            .map_err(|(square, error)| ParseError::new(self.lines[square], error))
+    }
+
+    /// Whether a line is whole boards by itself, and so continues no other.
+    fn stands_alone(&self, line: Line<'_>) -> bool {
+        let mut alone = Self::new(self.shape, self.wrap);
+        line.text.len() >= self.shape.squares()
+            && alone.add_line(line, |_, _, _| ()).is_ok()
+            && alone.len == 0
+    }
+}
+
+impl<B: 'static> Grammar<B> for Tiles<B> {
+    fn feed(&mut self, line: Line<'_>, found: &mut Found<B>) -> Result<(), ParseError> {
+        if self.len > 0 {
+            if self.stands_alone(line) {
+                return self.finish();
+            }
+            self.gaps.note(line);
+        }
+        let (wrap, mut ended_a_board) = (self.wrap, false);
+        let result = self.add_line(line, |board, first_line, in_doubt| {
+            found.push(wrap(board), first_line, in_doubt);
+            ended_a_board = true;
+        });
+        // Less than a row after a board: more likely a tile too many than the start of another.
+        if ended_a_board && (1..self.shape.columns()).contains(&self.len) {
+            found.doubt_last();
+        }
+        result
+    }
+
+    fn finish(&self) -> Result<(), ParseError> {
+        if self.len == 0 {
+            return Ok(());
+        }
+        let kind = ParseErrorKind::CutShort { expected: self.shape.squares(), found: self.len };
+        Err(ParseError::new(self.lines[0], kind))
+    }
+
+    fn resembles_board(&self, text: &str) -> bool {
+        let squares = self.shape.squares();
+        let words: Vec<&str> = text
+            .split(|c: char| is_separator(c) || c == ':' || c == '=')
+            .filter(|it| !it.is_empty())
+            .collect();
+        let tile = |word: &str| word.parse::<usize>().ok().filter(|&tile| tile <= squares);
+        let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
+        let mut different = 0u32;
+        for word in &words {
+            if let Some(tile) = tile(word) {
+                different |= 1 << tile;
+            } else if squares <= 10 && digits(word) + 1 >= word.len() {
+                different = word
+                    .bytes()
+                    .filter(u8::is_ascii_digit)
+                    .fold(different, |set, b| set | 1 << (b - b'0'));
+            }
+        }
+        let mostly_tiles = 2 * words.iter().filter_map(|word| tile(word)).count() > words.len();
+        let mostly_digits = matches!(words[..], [word] if 2 * digits(word) > word.len());
+        mostly_tiles
+            || mostly_digits
+            || different.count_ones() as usize >= (3 * squares).div_ceil(4)
+    }
+
+    fn role(&self, digits: &str) -> Role {
+        let squares = self.shape.squares();
+        let different = ('0'..='9').filter(|&digit| digits.contains(digit)).count();
+        let is_board_or_nearly =
+            digits.len() >= (squares - 1).max(4) && different >= (squares - 2).max(3);
+        if digits.len() >= 9 || (squares <= 10 && is_board_or_nearly) {
+            Role::Squares
+        } else if digits.matches('0').count() >= 2 && digits != "00" {
+            Role::Count
+        } else {
+            Role::Either
+        }
+    }
+
+    fn side(&self) -> Option<u64> {
+        (self.shape.rows() == self.shape.columns()).then(|| self.shape.rows() as u64)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Grammar<B>> {
+        Box::new(Self { ..*self })
+    }
+}

@@ -1,0 +1,14 @@
+//! Additive pattern databases for sliding puzzles.
+//!
+//! Each pattern is a puzzle in its own right, and its database is an ordinary compact
+//! [`Table`](crate::Table). So it is built, limited, saved and checked as any other table is.
+
+mod cache;
+mod database;
+mod orders;
+mod partition;
+mod pattern;
+mod regions;
+
+pub use database::{PatternDatabase, PatternMemo};
+pub use partition::{Partition, PartitionError, Preset};

@@ -1,0 +1,133 @@
+//! The order in which a pattern's tiles stand, and what a move does to it.
+//!
+//! An order gives each tile its position among the occupied places. Its Cantor rank splits into a
+//! *group*, the positions of all but the last four tiles, and one of 24 *lanes*, the order of those
+//! four among themselves. A move renames positions and never looks at which tile is which. So it
+//! takes a whole group to one other group, and permutes the lanes by a *twist* that is the same for
+//! all of them. Small tables can therefore move one order, or 24 at once.
+
+use crate::cantor;
+
+const LANE_TILES: usize = 4;
+pub(super) const LANES: u32 = 24;
+
+/// A group and a lane, as `group << 5 | lane`.
+pub(super) type Order = u32;
+
+pub(super) struct Orders {
+    tiles: usize,
+    /// 24, or fewer if there are fewer than four tiles.
+    lanes: u32,
+    /// By the moving tile's position before and after, then by group: the new group, and as its
+    /// lane the twist. Empty for positions that are too far apart for a move.
+    steps: Vec<Vec<Order>>,
+    /// By twist and lane: the new lane.
+    twisted: [[u8; 32]; 32],
+    /// By twist, and each byte of a bitmap of lanes: the lanes that the twist takes to those.
+    untwisted: Vec<[[u32; 256]; 3]>,
+}
+
+impl Orders {
+    /// A move overtakes fewer than `reach` tiles.
+    pub fn new(tiles: usize, reach: usize) -> Self {
+        let lane_tiles = tiles.min(LANE_TILES);
+        let lanes = (1..=lane_tiles as u32).product();
+        let twisted = twists(lane_tiles, lanes);
+        let untwisted = twisted[..lanes as usize].iter().map(|lanes| untwist(lanes)).collect();
+        let mut orders = Self { tiles, lanes, steps: Vec::new(), twisted, untwisted };
+        let steps_for = |pair: usize| match (pair / tiles, pair % tiles) {
+            (from, to) if from.abs_diff(to) < reach => orders.learn(from as u8, to as u8),
+            _ => Vec::new(),
+        };
+        orders.steps = (0..tiles * tiles).map(steps_for).collect();
+        orders
+    }
+
+    /// Moves the first lane of every group. It is the identity, so where it lands is the twist.
+    fn learn(&self, from: u8, to: u8) -> Vec<Order> {
+        let mut positions = vec![0; self.tiles];
+        let step = |rank: u64| {
+            unrank(rank, &mut positions);
+            for position in &mut positions {
+                let closed_up = *position - u8::from(*position > from);
+                *position =
+                    if *position == from { to } else { closed_up + u8::from(closed_up >= to) };
+            }
+            self.of(&positions)
+        };
+        (0..self.count()).step_by(self.lanes as usize).map(step).collect()
+    }
+
+    pub fn count(&self) -> u64 {
+        (1..=self.tiles as u64).product()
+    }
+
+    /// The order in which each tile has the given position.
+    pub fn of(&self, positions: &[u8]) -> Order {
+        self.unrank(rank(positions))
+    }
+
+    #[inline]
+    pub fn rank(&self, order: Order) -> u32 {
+        (order >> 5) * self.lanes + (order & 31)
+    }
+
+    pub fn unrank(&self, rank: u32) -> Order {
+        (rank / self.lanes) << 5 | (rank % self.lanes)
+    }
+
+    /// What a move from one position to another does to each group.
+    #[inline]
+    pub fn steps(&self, from: u32, to: u32) -> &[Order] {
+        &self.steps[from as usize * self.tiles + to as usize]
+    }
+
+    #[inline]
+    pub fn after(&self, order: Order, from: u32, to: u32) -> Order {
+        let step = self.steps(from, to)[order as usize >> 5];
+        step & !31 | u32::from(self.twisted[step as usize & 31][order as usize & 31])
+    }
+
+    pub fn has_all_lanes(&self) -> bool {
+        self.lanes == LANES
+    }
+
+    /// The lanes that `step` takes to one of the lowest 24 bits of `lanes`.
+    #[inline]
+    pub fn lanes_before(&self, step: Order, lanes: u64) -> u32 {
+        let [low, middle, high] = &self.untwisted[step as usize & 31];
+        let [a, b, c, ..] = lanes.to_le_bytes().map(usize::from);
+        low[a] | middle[b] | high[c]
+    }
+}
+
+/// The multiplication table of the permutations of the lanes' tiles.
+fn twists(tiles: usize, lanes: u32) -> [[u8; 32]; 32] {
+    let mut table = [[0; 32]; 32];
+    let (mut renamed, mut positions) = (vec![0; tiles], vec![0; tiles]);
+    for (twist, lane) in (0..lanes * lanes).map(|pair| (pair / lanes, pair % lanes)) {
+        unrank(twist.into(), &mut renamed);
+        unrank(lane.into(), &mut positions);
+        positions.iter_mut().for_each(|position| *position = renamed[usize::from(*position)]);
+        table[twist as usize][lane as usize] = rank(&positions) as u8;
+    }
+    table
+}
+
+fn untwist(twisted: &[u8; 32]) -> [[u32; 256]; 3] {
+    let mut tables = [[0; 256]; 3];
+    for (lane, &new) in twisted[..LANES as usize].iter().enumerate() {
+        for (byte, lanes) in tables[usize::from(new / 8)].iter_mut().enumerate() {
+            *lanes |= (byte as u32 >> (new % 8) & 1) << lane;
+        }
+    }
+    tables
+}
+
+fn rank(permutation: &[u8]) -> u32 {
+    cantor::rank(permutation).expect("positions are a permutation") as u32
+}
+
+fn unrank(rank: u64, permutation: &mut [u8]) {
+    cantor::unrank(rank, permutation).expect("the rank is below the count");
+}

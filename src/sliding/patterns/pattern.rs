@@ -1,0 +1,220 @@
+//! One pattern as a puzzle: only its own tiles are told apart, and only their moves count.
+//!
+//! The blank moves for free among the other tiles, so a state keeps just its region. That is
+//! stronger than forgetting the blank, and it makes a move change the distance by exactly one,
+//! which lets the table be compact.
+
+use std::iter;
+use std::sync::Arc;
+
+use super::orders::{LANES, Order, Orders};
+use super::regions::{Node, Regions, places};
+use crate::sliding::shape::Shape;
+use crate::{Goals, Predecessors, Puzzle, RankLayer, RankRun, Ranking, successors};
+
+/// The tables that all patterns with the same number of tiles share.
+pub(super) struct Space {
+    shape: Shape,
+    pub tiles: usize,
+    regions: Regions,
+    orders: Orders,
+    per_node: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Placement {
+    node: u32,
+    pub order: Order,
+}
+
+/// A tile's move between two places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Slide {
+    pub from: u32,
+    pub to: u32,
+}
+
+impl Slide {
+    #[inline]
+    pub fn apply(self, occupied: u32) -> u32 {
+        occupied ^ 1 << self.from ^ 1 << self.to
+    }
+
+    /// The tile's position among the occupied places, before and after.
+    #[inline]
+    fn positions(self, occupied: u32) -> (u32, u32) {
+        (position(occupied, self.from), position(self.apply(occupied), self.to))
+    }
+}
+
+#[inline]
+fn position(occupied: u32, place: u32) -> u32 {
+    (occupied & ((1 << place) - 1)).count_ones()
+}
+
+impl Space {
+    pub fn new(shape: Shape, tiles: usize) -> Self {
+        let orders = Orders::new(tiles, shape.line_len());
+        Self {
+            shape,
+            tiles,
+            regions: Regions::new(shape, tiles as u32),
+            per_node: orders.count(),
+            orders,
+        }
+    }
+
+    /// The occupied places and the state, given each tile's place and the blank's.
+    pub fn placement(&self, tiles: &[u8], blank: u32) -> (u32, Placement) {
+        let occupied = tiles.iter().map(|&place| 1 << place).sum();
+        let positions: Vec<u8> =
+            tiles.iter().map(|&place| position(occupied, place.into()) as u8).collect();
+        (
+            occupied,
+            Placement {
+                node: self.regions.node(occupied, blank),
+                order: self.orders.of(&positions),
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn after(&self, occupied: u32, order: Order, slide: Slide) -> Placement {
+        let (from, to) = slide.positions(occupied);
+        let node = self.regions.node(slide.apply(occupied), slide.from);
+        Placement { node, order: self.orders.after(order, from, to) }
+    }
+
+    fn slides(&self, node: u32) -> impl Iterator<Item = Slide> {
+        let Node { occupied, region } = self.regions.nodes()[node as usize];
+        places(region).flat_map(move |to| {
+            places(self.regions.neighbours(1 << to) & occupied).map(move |from| Slide { from, to })
+        })
+    }
+
+    /// Adds the orders of one node that have a move into the layer. `groups` is scratch space.
+    fn expand_node(&self, node: u32, layer: &RankLayer, run: &mut RankRun, groups: &mut Vec<u32>) {
+        let occupied = self.regions.nodes()[node as usize].occupied;
+        let base = u64::from(node) * self.per_node;
+        let ranks = run.ranks();
+        let first = ranks.start.saturating_sub(base) / u64::from(LANES);
+        let end = self.per_node.min(ranks.end - base).div_ceil(LANES.into());
+        groups.clear();
+        for slide in self.slides(node) {
+            let source =
+                u64::from(self.regions.node(slide.apply(occupied), slide.from)) * self.per_node;
+            if !layer.intersects(source..source + self.per_node) {
+                continue;
+            }
+            let (from, to) = slide.positions(occupied);
+            if from == to {
+                run.insert_shifted(base, layer, source, self.per_node);
+                continue;
+            }
+            groups.resize((end - first) as usize, 0);
+            for (lanes, &step) in
+                groups.iter_mut().zip(&self.orders.steps(from, to)[first as usize..])
+            {
+                *lanes |= self
+                    .orders
+                    .lanes_before(step, layer.word(source + u64::from((step >> 5) * LANES)));
+            }
+        }
+        for (&lanes, group) in groups.iter().zip(first..) {
+            run.insert_word(base + group * u64::from(LANES), lanes.into());
+        }
+    }
+}
+
+impl Ranking<Placement> for Space {
+    #[inline]
+    fn size(&self) -> u64 {
+        self.regions.nodes().len() as u64 * self.per_node
+    }
+
+    #[inline]
+    fn rank(&self, state: &Placement) -> Option<u64> {
+        Some(u64::from(state.node) * self.per_node + u64::from(self.orders.rank(state.order)))
+    }
+
+    fn unrank(&self, rank: u64) -> Option<Placement> {
+        let order = self.orders.unrank((rank % self.per_node) as u32);
+        (rank < self.size()).then_some(Placement { node: (rank / self.per_node) as u32, order })
+    }
+
+    fn id(&self) -> Option<Vec<u8>> {
+        let (line, lines) = (self.shape.line_len(), self.shape.squares() / self.shape.line_len());
+        Some(format!("sliding pattern {lines}x{line} {} tiles v1", self.tiles).into_bytes())
+    }
+
+    fn expand(&self, layer: &RankLayer, run: &mut RankRun) -> bool {
+        if self.orders.has_all_lanes() {
+            let (ranks, mut groups) = (run.ranks(), Vec::new());
+            for node in ranks.start / self.per_node..ranks.end.div_ceil(self.per_node) {
+                self.expand_node(node as u32, layer, run, &mut groups);
+            }
+        }
+        self.orders.has_all_lanes()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Pattern {
+    pub space: Arc<Space>,
+    goal: Placement,
+    /// Names the goal, for a cache.
+    pub name: String,
+}
+
+impl Pattern {
+    /// The pattern whose tiles belong at these places, which ascend.
+    pub fn new(space: Arc<Space>, homes: &[u8], blank_home: u32) -> Self {
+        let (occupied, goal) = space.placement(homes, blank_home);
+        let (rows, columns) = space.shape.sides();
+        Self { name: format!("{rows}x{columns}-{occupied:x}-{blank_home}"), space, goal }
+    }
+}
+
+impl Puzzle for Pattern {
+    type State = Placement;
+    type Move = Slide;
+    type Key = Placement;
+
+    fn moves(&self, state: &Placement) -> impl Iterator<Item = Slide> {
+        self.space.slides(state.node)
+    }
+
+    fn apply(&self, state: &mut Placement, slide: Slide) {
+        let occupied = self.space.regions.nodes()[state.node as usize].occupied;
+        *state = self.space.after(occupied, state.order, slide);
+    }
+
+    fn is_goal(&self, state: &Placement) -> bool {
+        *state == self.goal
+    }
+
+    fn encode(&self, state: &Placement) -> Placement {
+        *state
+    }
+
+    #[inline]
+    fn ranking(&self) -> Option<impl Ranking<Placement>> {
+        Some(&*self.space)
+    }
+}
+
+impl Goals for Pattern {
+    fn goals(&self) -> impl Iterator<Item = Placement> {
+        iter::once(self.goal)
+    }
+}
+
+impl Predecessors for Pattern {
+    fn predecessors(&self, state: &Placement) -> impl Iterator<Item = Placement> {
+        successors(self, state)
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+}

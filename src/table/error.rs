@@ -1,0 +1,67 @@
+use std::io;
+
+use crate::StopReason;
+use crate::memory::Bytes;
+
+/// Why a table could not be built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// The array would not fit the memory budget, so the work was not begun.
+    #[error("the table needs {} of memory, but the budget is {}", Bytes(*needed), Bytes(*budget))]
+    TooLarge {
+        /// The bytes that building it would take.
+        needed: u64,
+        /// The bytes allowed.
+        budget: u64,
+    },
+    /// A compact table was asked of a puzzle without a [`ranking`](crate::Puzzle::ranking).
+    #[error("a compact table needs a puzzle with a ranking")]
+    NotRanked,
+    /// A compact table was asked of a puzzle that does not claim to be
+    /// [reversible](crate::Predecessors::is_reversible).
+    #[error("a compact table needs a puzzle whose `is_reversible` is true")]
+    NotReversible,
+    /// A limit ran out, the caller cancelled, or the puzzle broke a law.
+    #[error(transparent)]
+    Stopped(#[from] StopReason),
+}
+
+/// Why a table could not be saved or loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The puzzle has no ranking with an [`id`](crate::Ranking::id).
+    #[error("only a puzzle whose ranking has an id can save and load tables")]
+    NoId,
+    /// The data does not start as a table does.
+    #[error("this is not a table file")]
+    NotATable,
+    /// The format is newer than this release.
+    #[error("the table has format version {version}, which is newer than this program can read")]
+    NewerVersion {
+        /// The file's version.
+        version: u32,
+    },
+    /// The data ends too soon.
+    #[error("the table file is cut short")]
+    Truncated,
+    /// A checksum is wrong, or the contents contradict each other.
+    #[error("the table file is damaged")]
+    Damaged,
+    /// The table belongs to other rules or another shape.
+    #[error("the table was saved for another puzzle: {id:?}")]
+    WrongPuzzle {
+        /// The ranking id in the file, as text.
+        id: String,
+    },
+    /// The table belongs to this puzzle with other goals.
+    #[error("the table was saved for another goal")]
+    WrongGoal,
+    /// The table does not fit in memory, or the puzzle broke a law.
+    #[error(transparent)]
+    Table(#[from] TableError),
+}

@@ -1,0 +1,109 @@
+//! The bulk of a file: its entries and their checksum.
+//!
+//! The checksum is a hash of the hashes of blocks, so that threads can read and check blocks side
+//! by side, each while it is still in the cache.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{read_more, truncated};
+use crate::search::{Monitor, share};
+use crate::{FileError, StopReason, TableError, memory};
+
+const BLOCK: usize = 256 << 10;
+
+fn block_hash(block: &[u8]) -> [u8; 8] {
+    xxh3_64(block).to_le_bytes()
+}
+
+/// `seed` is the header's checksum, which ties the entries to their header.
+fn checksum(block_hashes: &[[u8; 8]], seed: u64) -> [u8; 8] {
+    xxh3_64_with_seed(block_hashes.as_flattened(), seed).to_le_bytes()
+}
+
+fn checksum_of(entries: &[u8], seed: u64) -> [u8; 8] {
+    checksum(&entries.chunks(BLOCK).map(block_hash).collect::<Vec<_>>(), seed)
+}
+
+pub(super) fn write(writer: &mut impl Write, entries: &[u8], seed: u64) -> io::Result<()> {
+    writer.write_all(entries)?;
+    writer.write_all(&checksum_of(entries, seed))
+}
+
+/// Reads `len` bytes of entries and their checksum from a stream of unknown length.
+pub(super) fn read_stream(
+    reader: &mut impl Read,
+    len: u64,
+    seed: u64,
+) -> Result<Vec<u8>, FileError> {
+    let mut entries = Vec::new();
+    read_more(reader, len, &mut entries)?;
+    entries.shrink_to_fit();
+    let mut stored = [0; 8];
+    reader.read_exact(&mut stored).map_err(truncated)?;
+    if stored != checksum_of(&entries, seed) {
+        return Err(FileError::Damaged);
+    }
+    Ok(entries)
+}
+
+/// Reads the rest of a file, which must be just `len` bytes of entries and their checksum.
+pub(super) fn read_file(
+    file: &mut File,
+    len: u64,
+    seed: u64,
+    monitor: &Monitor<'_>,
+) -> Result<Vec<u8>, FileError> {
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return read_stream(file, len, seed);
+    }
+    let start = file.stream_position()?;
+    match metadata.len().cmp(&start.saturating_add(len).saturating_add(8)) {
+        std::cmp::Ordering::Less => return Err(FileError::Truncated),
+        std::cmp::Ordering::Greater => return Err(FileError::Damaged),
+        std::cmp::Ordering::Equal => {}
+    }
+    let mut entries = memory::zeroed::<u8>(len).ok_or(TableError::from(StopReason::MemoryLimit))?;
+    let mut hashes = vec![[0; 8]; entries.len().div_ceil(BLOCK)];
+    // A task spans several huge pages, so that threads seldom wait on the same page fault.
+    const TASK: usize = 16;
+    let threads = if cfg!(unix) && hashes.len() > TASK { monitor.search.thread_count() } else { 1 };
+    let tasks = entries.chunks_mut(TASK * BLOCK).zip(hashes.chunks_mut(TASK));
+    let offsets = (start..).step_by(TASK * BLOCK);
+    share(
+        threads,
+        tasks.zip(offsets),
+        || (),
+        |(), ((bytes, hashes), offset)| {
+            monitor.poll().map_err(TableError::from)?;
+            for ((block, hash), offset) in
+                bytes.chunks_mut(BLOCK).zip(hashes).zip((offset..).step_by(BLOCK))
+            {
+                read_at(file, block, offset).map_err(truncated)?;
+                *hash = block_hash(block);
+            }
+            Ok::<_, FileError>(())
+        },
+    )?;
+    let mut stored = [0; 8];
+    read_at(file, &mut stored, start + len).map_err(truncated)?;
+    if stored != checksum(&hashes, seed) {
+        return Err(FileError::Damaged);
+    }
+    Ok(entries)
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+/// This moves the file's one cursor, so only one thread may read.
+#[cfg(not(unix))]
+fn read_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    file.seek(io::SeekFrom::Start(offset))?;
+    file.read_exact(bytes)
+}

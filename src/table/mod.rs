@@ -1,0 +1,226 @@
+//! Distance tables: building them, asking them, and keeping them in files.
+
+mod build;
+mod distances;
+mod error;
+mod file;
+mod hashed;
+mod layers;
+mod replace;
+mod solutions;
+mod sweep;
+
+use std::fmt;
+
+pub use build::reverse_bfs_table;
+use distances::Distances;
+pub use error::{FileError, TableError};
+use hashed::Hashed;
+
+use crate::puzzle::after;
+use crate::{Law, Outcome, Puzzle, Ranking, Solution, StopReason};
+
+/// The distance from every state to its nearest goal, or from every state within some depth.
+///
+/// Made by [`reverse_bfs_table`] or a [`Search`](crate::Search), or [loaded](Self::load) from a
+/// file. It owns its puzzle, which may be a reference or an `Arc`.
+///
+/// ```
+/// use puzzle_search::{EightPuzzle, reverse_bfs_table};
+///
+/// let table = reverse_bfs_table(EightPuzzle::new())?;
+/// assert_eq!(table.distance(&"23415x768".parse()?), Some(19));
+///
+/// let hardest: Vec<_> = table.states_at(31).collect();
+/// assert_eq!(hardest.len(), 2);
+/// assert_eq!(table.count_solutions(&hardest[0]), Some(40));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Memory
+///
+/// A table is an array where the puzzle has a [`Ranking`] and that is smaller, and a hash map
+/// otherwise. Both give the same answers.
+///
+/// | Storage | Size | More while building |
+/// |---|---|---|
+/// | Array | A byte per rank; two from depth 255, four from 65,535 | 3 bits per rank |
+/// | [Compact](crate::Search::compact_table) array | 2 bits per rank | 3 bits per rank |
+/// | Hash map | Per state: the state, and 1.1 to 2.3 times its key plus 5 bytes | Little |
+pub struct Table<P: Puzzle> {
+    puzzle: P,
+    /// The number of states at each depth; none is zero.
+    counts: Vec<u64>,
+    complete: bool,
+    storage: Storage<P::State, P::Key>,
+}
+
+enum Storage<S, K> {
+    Dense(Distances),
+    Hashed(Hashed<S, K>),
+}
+
+impl<P: Puzzle> Table<P> {
+    /// The puzzle.
+    #[must_use]
+    pub fn puzzle(&self) -> &P {
+        &self.puzzle
+    }
+
+    /// The number of states at each distance, from the goals at index 0 to the farthest.
+    #[must_use]
+    pub fn depth_counts(&self) -> &[u64] {
+        &self.counts
+    }
+
+    /// Whether the table has every solvable state, rather than having stopped at a depth.
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The bytes that the table's entries take.
+    #[must_use]
+    pub fn memory(&self) -> u64 {
+        match &self.storage {
+            Storage::Dense(distances) => distances.bytes().len() as u64,
+            Storage::Hashed(hashed) => hashed.bytes(),
+        }
+    }
+
+    /// The number of moves in a shortest solution, or `None` if the state is unsolvable, beyond
+    /// the table's depth or not valid. [`solve`](Self::solve) tells those apart.
+    ///
+    /// Takes one look-up. A compact table must walk to the goal, as `solve` does.
+    #[inline]
+    #[must_use]
+    pub fn distance(&self, state: &P::State) -> Option<u32> {
+        if !self.puzzle.is_valid(state) {
+            return None;
+        }
+        let code = self.code(state);
+        if code != 0 && self.is_compact() {
+            let mut distance = 0;
+            return self.descend(state, code, |_| distance += 1).ok().map(|()| distance);
+        }
+        code.checked_sub(1)
+    }
+
+    /// The distance of a valid state that is at most one move from a state at distance
+    /// `neighbour`. This takes one look-up even in a compact table, which makes such a table fit
+    /// for an incremental [`Heuristic`](crate::Heuristic).
+    ///
+    /// A compact table gives a meaningless result if `neighbour` is wrong.
+    #[inline]
+    #[must_use]
+    pub fn distance_near(&self, state: &P::State, neighbour: u32) -> Option<u32> {
+        let stored = self.code(state).checked_sub(1)?;
+        if !self.is_compact() {
+            return Some(stored);
+        }
+        // The three candidates differ modulo 3.
+        neighbour.wrapping_add((stored + 4 - neighbour % 3) % 3).checked_sub(1)
+    }
+
+    /// The first shortest solution in the order of [`Puzzle::moves`], found by walking downhill
+    /// with one look-up per move tried.
+    ///
+    /// A state that the table lacks is `Unsolvable` if the table [is complete](Self::is_complete),
+    /// and `NoneWithin` its depth otherwise.
+    pub fn solve(&self, start: &P::State) -> Outcome<P::State, P::Move> {
+        if !self.puzzle.is_valid(start) {
+            return Outcome::Stopped(StopReason::InvalidStart);
+        }
+        match self.code(start) {
+            0 if self.complete => Outcome::Unsolvable,
+            0 => Outcome::NoneWithin(self.counts.len() as u32 - 1),
+            code => {
+                let mut moves = Vec::with_capacity(self.counts.len().min(64));
+                match self.descend(start, code, |mv| moves.push(mv)) {
+                    Ok(()) => Outcome::Solved(Solution::found(start.clone(), moves)),
+                    Err(law) => Outcome::Stopped(StopReason::BrokenLaw(law)),
+                }
+            }
+        }
+    }
+
+    /// The moves that begin a shortest solution, in the order of [`Puzzle::moves`]: hints. Takes
+    /// one look-up per legal move. There are none at a goal, or for a state that the table lacks.
+    pub fn best_moves(&self, state: &P::State) -> impl Iterator<Item = P::Move> {
+        let open = self.puzzle.is_valid(state) && !self.puzzle.is_goal(state);
+        let code = if open { self.code(state) } else { 0 };
+        let nearer = (code != 0).then(|| self.nearer(code)).filter(|&nearer| nearer != 0);
+        nearer.into_iter().flat_map(move |nearer| {
+            let moves = self.puzzle.moves(state);
+            moves.filter(move |&mv| self.code(&after(&self.puzzle, state, mv)) == nearer)
+        })
+    }
+
+    #[inline]
+    fn is_compact(&self) -> bool {
+        matches!(&self.storage, Storage::Dense(distances) if distances.is_compact())
+    }
+
+    /// What is stored for a valid state: 0 if nothing, otherwise one more than its distance, or
+    /// than its distance modulo 3.
+    #[inline(always)]
+    fn code(&self, state: &P::State) -> u32 {
+        match &self.storage {
+            Storage::Dense(distances) => {
+                let rank = self.puzzle.ranking().and_then(|ranking| ranking.rank(state));
+                rank.map_or(0, |rank| distances.code(rank))
+            }
+            Storage::Hashed(hashed) => hashed.code(&self.puzzle.encode(state)),
+        }
+    }
+
+    /// The code of the states one move nearer than `code`, which is not 0.
+    #[inline]
+    fn nearer(&self, code: u32) -> u32 {
+        if code == 1 && self.is_compact() { 3 } else { code - 1 }
+    }
+
+    /// Walks downhill from a state with this code to a goal, and reports each move.
+    #[inline]
+    fn descend(
+        &self,
+        start: &P::State,
+        mut code: u32,
+        mut step: impl FnMut(P::Move),
+    ) -> Result<(), Law> {
+        let puzzle = &self.puzzle;
+        let mut state = start.clone();
+        let mut came_from = None;
+        // The range also ends a walk that a broken law has sent in circles.
+        for _ in 0..self.counts.len() {
+            if code == 1 && puzzle.is_goal(&state) {
+                return Ok(());
+            }
+            code = self.nearer(code);
+            if code == 0 {
+                return Err(Law::Goals);
+            }
+            // Comparing keys is cheaper than looking up the state just left.
+            let is_downhill =
+                |next: &P::State| came_from != Some(puzzle.encode(next)) && self.code(next) == code;
+            let mut steps = puzzle.moves(&state).map(|mv| (mv, after(puzzle, &state, mv)));
+            let (mv, next) = steps.find(|(_, next)| is_downhill(next)).ok_or(Law::Predecessors)?;
+            drop(steps);
+            step(mv);
+            came_from = Some(puzzle.encode(&state));
+            state = next;
+        }
+        Err(if self.is_compact() { Law::Reversibility } else { Law::Predecessors })
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for Table<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("states", &self.counts.iter().sum::<u64>())
+            .field("depths", &self.counts.len())
+            .field("complete", &self.complete)
+            .field("memory", &self.memory())
+            .finish_non_exhaustive()
+    }
+}
