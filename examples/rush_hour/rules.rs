@@ -1,0 +1,153 @@
+//! Rush Hour: the cars are read at run time, and the goal is only a predicate.
+
+use std::iter;
+
+use anyhow::{Result, bail, ensure};
+use puzzle_search::Puzzle;
+
+const SIDE: usize = 6;
+
+/// The cars of a level. The first is the red one, `A`.
+pub struct RushHour {
+    cars: Vec<Car>,
+}
+
+struct Car {
+    name: char,
+    len: usize,
+    /// A row from 0 to 5, or a column from 6 to 11.
+    lane: usize,
+    /// By offset along the lane: the squares that it covers.
+    covers: [u128; 8],
+    /// By offset and the lane's occupied squares: a bit for each offset that it can slide to.
+    reach: [[u8; 64]; 8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jam {
+    /// Three bits for each car's offset.
+    offsets: u64,
+    /// A byte for each lane, so every square appears twice: in its row and in its column.
+    occupied: u128,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slide {
+    car: usize,
+    to: usize,
+}
+
+impl Jam {
+    fn offset(&self, car: usize) -> usize {
+        (self.offsets >> (3 * car) & 7) as usize
+    }
+}
+
+fn square(row: usize, column: usize) -> u128 {
+    1 << (8 * row + column) | 1 << (8 * (SIDE + column) + row)
+}
+
+impl Car {
+    /// The car on these squares, which ascend, and its offset.
+    fn new(name: char, squares: &[usize]) -> Result<(Self, usize)> {
+        let (len, row, column) = (squares.len(), squares[0] / SIDE, squares[0] % SIDE);
+        let runs_by = |step| squares.windows(2).all(|pair| pair[1] == pair[0] + step);
+        let across = runs_by(1) && column + len <= SIDE;
+        ensure!(
+            len >= 2 && (across || runs_by(SIDE)),
+            "car {name} is not a straight line of two or more squares"
+        );
+        let mut car = Self {
+            name,
+            len,
+            lane: if across { row } else { SIDE + column },
+            covers: [0; 8],
+            reach: [[0; 64]; 8],
+        };
+        for offset in 0..=SIDE - len {
+            let covered = (offset..offset + len)
+                .map(|at| if across { square(row, at) } else { square(at, column) });
+            car.covers[offset] = covered.sum();
+            for (lane, reach) in car.reach[offset].iter_mut().enumerate() {
+                let back = (0..offset).rev().take_while(|at| lane >> at & 1 == 0);
+                let forth =
+                    (offset + 1..=SIDE - len).take_while(|at| lane >> (at + len - 1) & 1 == 0);
+                *reach = back.chain(forth).map(|at| 1 << at).sum();
+            }
+        }
+        Ok((car, if across { column } else { row }))
+    }
+}
+
+impl RushHour {
+    /// Reads 36 squares row by row: `o` or `.` is empty, `x` a wall, and a capital letter a car.
+    pub fn parse(text: &str) -> Result<(Self, Jam)> {
+        let board: Vec<char> = text.chars().filter(|&c| !c.is_whitespace() && c != '/').collect();
+        if let Some(stray) = board.iter().find(|c| !matches!(c, 'o' | '.' | 'x' | 'A'..='Z')) {
+            bail!("stray character {stray:?}");
+        }
+        ensure!(board.len() == SIDE * SIDE, "the board has {} squares, but needs 36", board.len());
+        let squares_of =
+            |name| (0..board.len()).filter(|&at| board[at] == name).collect::<Vec<_>>();
+        let walls = squares_of('x').iter().map(|at| square(at / SIDE, at % SIDE)).sum();
+        let (mut cars, mut jam) = (Vec::new(), Jam { offsets: 0, occupied: walls });
+        for name in ('A'..='Z').filter(|name| board.contains(name)) {
+            let (car, offset) = Car::new(name, &squares_of(name))?;
+            jam.offsets |= (offset as u64) << (3 * cars.len());
+            jam.occupied |= car.covers[offset];
+            cars.push(car);
+        }
+        ensure!(
+            cars.first().is_some_and(|car| car.name == 'A' && car.lane < SIDE),
+            "there is no car A along a row"
+        );
+        Ok((Self { cars }, jam))
+    }
+
+    /// A slide in the usual notation: `B+2` moves car B two squares right or down.
+    pub fn describe(&self, jam: &Jam, slide: Slide) -> String {
+        format!(
+            "{}{:+}",
+            self.cars[slide.car].name,
+            slide.to as isize - jam.offset(slide.car) as isize
+        )
+    }
+}
+
+impl Puzzle for RushHour {
+    type State = Jam;
+    type Move = Slide;
+    type Key = u64;
+
+    /// Gathers a bit for every slide first, six to a car, so that stuck cars cost no branch.
+    fn moves(&self, jam: &Jam) -> impl Iterator<Item = Slide> {
+        let lanes = jam.occupied.to_le_bytes();
+        let mut slides = self.cars.iter().enumerate().rev().fold(0u128, |slides, (index, car)| {
+            slides << SIDE
+                | u128::from(car.reach[jam.offset(index)][usize::from(lanes[car.lane] & 63)])
+        });
+        iter::from_fn(move || {
+            let bit = slides.trailing_zeros() as usize;
+            slides &= slides.checked_sub(1)?;
+            Some(Slide { car: bit / SIDE, to: bit % SIDE })
+        })
+    }
+
+    fn apply(&self, jam: &mut Jam, Slide { car, to }: Slide) {
+        let (covers, from) = (&self.cars[car].covers, jam.offset(car));
+        jam.occupied ^= covers[from] ^ covers[to];
+        jam.offsets ^= ((from ^ to) as u64) << (3 * car);
+    }
+
+    fn is_goal(&self, jam: &Jam) -> bool {
+        jam.offset(0) + self.cars[0].len == SIDE
+    }
+
+    fn encode(&self, jam: &Jam) -> u64 {
+        jam.offsets
+    }
+
+    fn is_redundant(&self, previous: Slide, next: Slide) -> bool {
+        previous.car == next.car
+    }
+}
