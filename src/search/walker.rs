@@ -74,54 +74,82 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         std::mem::take(&mut self.reversed)
     }
 
-    #[inline(always)]
     fn visit(&mut self, node: &NodeOf<P, H>) -> Result<(), Halt> {
-        if node.estimate == 0 {
-            if self.puzzle.is_goal(&node.state) {
-                self.reversed.reserve(32);
-                return Err(Halt::Found);
-            }
-            if node.left == 0 {
-                self.overshoot = 1;
-                return Ok(());
-            }
+        if node.estimate == 0 && self.is_leaf(&node.state, node.left)? {
+            return Ok(());
         }
-        self.expand(node)
+        self.expand(&node.state, &node.memo, node.previous, node.left - 1)
     }
 
-    fn expand(&mut self, node: &NodeOf<P, H>) -> Result<(), Halt> {
-        for mv in self.puzzle.moves(&node.state) {
-            if let Some(child) = self.child(node, mv)? {
-                self.visit(&child).inspect_err(|_| self.reversed.push(mv))?;
-            }
+    /// Ends the pass at a goal, and otherwise says whether the bound ends the path here.
+    #[inline(always)]
+    fn is_leaf(&mut self, state: &P::State, left: u32) -> Result<bool, Halt> {
+        if self.puzzle.is_goal(state) {
+            self.reversed.reserve(32);
+            return Err(Halt::Found);
+        }
+        if left == 0 {
+            self.overshoot = 1;
+        }
+        Ok(left == 0)
+    }
+
+    /// Visits the children, which have `left` moves left. This is the hot loop: it takes a node
+    /// in pieces so that they stay in registers, and a large memo is copied only once.
+    fn expand(
+        &mut self,
+        state: &P::State,
+        memo: &H::Memo,
+        previous: Option<P::Move>,
+        left: u32,
+    ) -> Result<(), Halt> {
+        let puzzle = self.puzzle;
+        for mv in puzzle.moves(state).filter(|&mv| may_follow(puzzle, previous, mv)) {
+            let mut memo = memo.clone();
+            let Some(estimate) = self.try_move(state, mv, &mut memo, left)? else { continue };
+            let child = after(puzzle, state, mv);
+            let result = match estimate {
+                0 => self.is_leaf(&child, left),
+                _ => Ok(false),
+            };
+            let result = result.and_then(|leaf| {
+                if leaf { Ok(()) } else { self.expand(&child, &memo, Some(mv), left - 1) }
+            });
+            result.inspect_err(|_| self.reversed.push(mv))?;
         }
         Ok(())
     }
 
-    /// The node that `mv` leads to, unless it is pruned. `node` must have a move left.
+    /// Counts a move and returns the estimate after it, unless that exceeds the moves then `left`.
     #[inline(always)]
-    fn child(&mut self, node: &NodeOf<P, H>, mv: P::Move) -> Result<Option<NodeOf<P, H>>, Halt> {
-        if node.previous.is_some_and(|previous| self.puzzle.is_redundant(previous, mv)) {
-            return Ok(None);
-        }
+    fn try_move(
+        &mut self,
+        state: &P::State,
+        mv: P::Move,
+        memo: &mut H::Memo,
+        left: u32,
+    ) -> Result<Option<u32>, Halt> {
         if self.meter.is_due() && self.is_overtaken() {
             return Err(Halt::Overtaken);
         }
         self.meter.tick().map_err(Halt::Stopped)?;
-        let (left, mut memo) = (node.left - 1, node.memo.clone());
-        let estimate = self.heuristic.update(self.puzzle, &node.state, mv, &mut memo, left);
+        let estimate = self.heuristic.update(self.puzzle, state, mv, memo, left);
         if estimate > left {
             self.overshoot = self.overshoot.min(estimate - left);
             return Ok(None);
         }
-        let state = after(self.puzzle, &node.state, mv);
-        Ok(Some(Node { state, memo, previous: Some(mv), estimate, left }))
+        Ok(Some(estimate))
     }
 
     #[cold]
     fn is_overtaken(&self) -> bool {
         self.race.is_some_and(|(ours, first)| first.load(Ordering::Relaxed) < ours)
     }
+}
+
+#[inline(always)]
+fn may_follow<P: Puzzle>(puzzle: &P, previous: Option<P::Move>, next: P::Move) -> bool {
+    previous.is_none_or(|previous| !puzzle.is_redundant(previous, next))
 }
 
 /// The top of a pass, walked on the heap. It hands out, in order, the nodes that have only `cut`
@@ -140,12 +168,21 @@ impl<P: Puzzle, H: Heuristic<P>> Top<P, H> {
     }
 
     fn push(&mut self, puzzle: &P, node: NodeOf<P, H>) {
-        self.stack.push(node, |node, moves| moves.extend(puzzle.moves(&node.state)));
+        self.stack.push(node, |node, moves| {
+            moves.extend(
+                puzzle.moves(&node.state).filter(|&mv| may_follow(puzzle, node.previous, mv)),
+            );
+        });
     }
 
     pub fn next(&mut self, walker: &mut Walker<'_, P, H>) -> Result<Option<NodeOf<P, H>>, Halt> {
         while let Some((parent, mv)) = self.stack.advance() {
-            let Some(node) = walker.child(parent, mv)? else { continue };
+            let (left, mut memo) = (parent.left - 1, parent.memo.clone());
+            let Some(estimate) = walker.try_move(&parent.state, mv, &mut memo, left)? else {
+                continue;
+            };
+            let state = after(walker.puzzle, &parent.state, mv);
+            let node = Node { state, memo, previous: Some(mv), estimate, left };
             if node.left <= self.cut || walker.puzzle.is_goal(&node.state) {
                 return Ok(Some(node));
             }

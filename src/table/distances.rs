@@ -137,6 +137,11 @@ impl Distances {
         code.unwrap_or(0)
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, rank: u64) {
+        crate::cpu::prefetch(&self.bytes, (rank.wrapping_mul(self.width as u64) / 8) as usize);
+    }
+
     fn wide_code(&self, rank: usize) -> Option<u32> {
         if self.width == Width::Short {
             return self.bytes.as_chunks().0.get(rank).map(|&two| u16::from_le_bytes(two).into());

@@ -111,7 +111,7 @@ impl<P: Puzzle> Table<P> {
     /// for an incremental [`Heuristic`](crate::Heuristic).
     ///
     /// A compact table gives a meaningless result if `neighbour` is wrong.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn distance_near(&self, state: &P::State, neighbour: u32) -> Option<u32> {
         let stored = self.code(state).checked_sub(1)?;
@@ -120,6 +120,17 @@ impl<P: Puzzle> Table<P> {
         }
         // The three candidates differ modulo 3.
         neighbour.wrapping_add((stored + 4 - neighbour % 3) % 3).checked_sub(1)
+    }
+
+    /// Starts to load a state's entry into the cache, so that a look-up soon after need not wait
+    /// for memory. A hint with no other effect; a hashed table ignores it.
+    #[inline(always)]
+    pub fn prefetch(&self, state: &P::State) {
+        if let Storage::Dense(distances) = &self.storage
+            && let Some(rank) = self.puzzle.ranking().and_then(|ranking| ranking.rank(state))
+        {
+            distances.prefetch(rank);
+        }
     }
 
     /// The first shortest solution in the order of [`Puzzle::moves`], found by walking downhill

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::mem::replace;
 use std::sync::Arc;
 
 use super::Partition;
@@ -44,14 +45,16 @@ struct View {
 
 /// What a [`PatternDatabase`] carries from a board to the next.
 #[derive(Clone, Copy, Debug)]
-pub struct PatternMemo([Sum; 2]);
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Sum {
-    total: u32,
-    terms: [Term; MAX_PATTERNS],
+pub struct PatternMemo {
+    /// By view and pattern.
+    terms: [[Term; MAX_PATTERNS]; 2],
+    /// By view.
+    totals: [u32; 2],
+    /// By direction and view: the term that the move changes, and the new total.
+    ahead: [[(Term, u32); 2]; 4],
 }
 
+/// One pattern on one board.
 #[derive(Clone, Copy, Debug, Default)]
 struct Term {
     occupied: u32,
@@ -65,6 +68,16 @@ impl Term {
     #[inline]
     fn new(occupied: u32, order: u32, distance: u32) -> Self {
         Self { occupied, packed: order << DISTANCE_BITS | distance }
+    }
+
+    #[inline]
+    fn order(self) -> u32 {
+        self.packed >> DISTANCE_BITS
+    }
+
+    #[inline]
+    fn distance(self) -> u32 {
+        self.packed & ((1 << DISTANCE_BITS) - 1)
     }
 }
 
@@ -127,38 +140,77 @@ impl PatternDatabase {
     }
 
     /// `None` if a pattern cannot be solved.
-    fn sum(&self, view: &View, board: &SlidingBoard) -> Option<Sum> {
-        let mut places = [[0; 32]; MAX_PATTERNS];
-        for (square, tile) in board.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
-            let (pattern, index) = view.roles[usize::from(tile)];
-            places[usize::from(pattern)][usize::from(index)] = view.places[square];
+    fn fresh(&self, board: &SlidingBoard) -> Option<PatternMemo> {
+        let mut memo = PatternMemo::filled(0);
+        for (side, view) in self.views.iter().enumerate() {
+            let mut places = [[0; 32]; MAX_PATTERNS];
+            for (square, tile) in board.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
+                let (pattern, index) = view.roles[usize::from(tile)];
+                places[usize::from(pattern)][usize::from(index)] = view.places[square];
+            }
+            let blank = view.places[board.blank()].into();
+            for ((table, places), term) in
+                self.tables.iter().zip(&places).zip(&mut memo.terms[side])
+            {
+                let space = &table.puzzle().space;
+                let (occupied, order, state) = space.locate(&places[..space.tiles], blank);
+                *term = Term::new(occupied, order, table.distance(&state)?);
+                memo.totals[side] += term.distance();
+            }
         }
-        let mut sum = Sum::default();
-        for ((table, places), term) in self.tables.iter().zip(&places).zip(&mut sum.terms) {
-            let space = &table.puzzle().space;
-            let (occupied, state) =
-                space.placement(&places[..space.tiles], view.places[board.blank()].into());
-            let distance = table.distance(&state)?;
-            *term = Term::new(occupied, state.order, distance);
-            sum.total += distance;
-        }
-        Some(sum)
+        Some(memo)
     }
 
-    /// Moves a tile into the blank's square, and returns the new total.
-    #[inline(always)]
-    fn slide(&self, view: &View, sum: &mut Sum, tile: usize, from: usize, blank: usize) -> u32 {
-        let pattern = usize::from(view.roles[tile].0) % MAX_PATTERNS;
-        let (table, Term { occupied, packed }) = (&self.tables[pattern], sum.terms[pattern]);
-        let slide = Slide { from: view.places[from].into(), to: view.places[blank].into() };
-        let state = table.puzzle().space.after(occupied, packed >> DISTANCE_BITS, slide);
-        let before = packed & ((1 << DISTANCE_BITS) - 1);
-        let Some(distance) = table.distance_near(&state, before) else {
-            return u32::MAX;
-        };
-        sum.terms[pattern] = Term::new(slide.apply(occupied), state.order, distance);
-        sum.total = sum.total + distance - before;
-        sum.total
+    /// Looks up the boards after every move but `known`.
+    ///
+    /// Each look-up misses the cache. So all the indices are worked out first, and the tables are
+    /// then read in a loop that is short enough for the misses to overlap.
+    fn look_ahead(
+        &self,
+        puzzle: &SlidingPuzzle,
+        board: &SlidingBoard,
+        memo: &mut PatternMemo,
+        known: Option<Direction>,
+    ) {
+        let mut moves = [Direction::Down; 4];
+        let mut len = 0;
+        for mv in puzzle.moves(board) {
+            moves[len % 4] = mv;
+            len += usize::from(Some(mv) != known);
+        }
+        let mut wanted = [[(0, 0); 2]; 4];
+        for (&mv, wanted) in moves[..len].iter().zip(&mut wanted) {
+            let from = puzzle.target(board, mv);
+            let tile = board.tile(from);
+            for (side, (view, wanted)) in self.views.iter().zip(wanted).enumerate() {
+                let pattern = view.pattern(tile);
+                let (table, term) = (&self.tables[pattern], memo.terms[side][pattern]);
+                let slide =
+                    Slide { from: view.places[from].into(), to: view.places[board.blank()].into() };
+                let (order, state) = table.puzzle().space.after(term.occupied, term.order(), slide);
+                table.prefetch(&state);
+                *wanted = (pattern, state);
+                memo.ahead[mv as usize][side].0 =
+                    Term::new(slide.apply(term.occupied), order, term.distance());
+            }
+        }
+        for (&mv, wanted) in moves[..len].iter().zip(wanted) {
+            for (side, (pattern, state)) in wanted.into_iter().enumerate().take(self.views.len()) {
+                let (term, total) = &mut memo.ahead[mv as usize][side];
+                let before = term.distance();
+                // Moves can be undone, so the neighbour of a solvable state is in the table.
+                let distance = self.tables[pattern].distance_near(&state, before).unwrap_or(0);
+                term.packed = term.packed + distance - before;
+                *total = memo.totals[side] + distance - before;
+            }
+        }
+    }
+}
+
+impl PatternMemo {
+    fn filled(total: u32) -> Self {
+        let terms = [[Term::default(); MAX_PATTERNS]; 2];
+        Self { terms, totals: [total; 2], ahead: [[(Term::default(), total); 2]; 4] }
     }
 }
 
@@ -170,15 +222,14 @@ where
 
     /// Walks each pattern to its goal, which takes some microseconds. A board of another shape
     /// is estimated as unsolvable.
-    fn estimate(&self, _: &P, board: &P::State) -> (u32, PatternMemo) {
-        let board = board.as_ref();
-        let unsolvable = Sum { total: u32::MAX, ..Sum::default() };
-        let mut sums = [Sum::default(); 2];
-        for (view, sum) in self.views.iter().zip(&mut sums) {
-            let fits = board.shape() == self.partition.goal().shape();
-            *sum = fits.then(|| self.sum(view, board)).flatten().unwrap_or(unsolvable);
-        }
-        (sums[0].total.max(sums[1].total), PatternMemo(sums))
+    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, PatternMemo) {
+        let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
+        let fits = [board.shape(), puzzle.shape()] == [self.partition.goal().shape(); 2];
+        let Some(mut memo) = fits.then(|| self.fresh(board)).flatten() else {
+            return (u32::MAX, PatternMemo::filled(u32::MAX));
+        };
+        self.look_ahead(puzzle, board, &mut memo, None);
+        (memo.totals[0].max(memo.totals[1]), memo)
     }
 
     #[inline(always)]
@@ -190,19 +241,21 @@ where
         memo: &mut PatternMemo,
         limit: u32,
     ) -> u32 {
-        let (board, [plain, reflected]) = (board.as_ref(), &mut memo.0);
-        if plain.total == u32::MAX {
-            return u32::MAX;
+        let ahead = memo.ahead[mv as usize];
+        let estimate = ahead[0].1.max(ahead[1].1);
+        if estimate > limit || estimate == u32::MAX {
+            return estimate;
         }
-        let from = puzzle.as_ref().target(board, mv);
-        let tile = board.tile(from);
-        let total = self.slide(&self.views[0], plain, tile, from, board.blank());
-        match self.views.get(1) {
-            Some(view) if total <= limit => {
-                total.max(self.slide(view, reflected, tile, from, board.blank()))
-            }
-            _ => total,
+        let (puzzle, mut board) = (puzzle.as_ref(), *board.as_ref());
+        let from = puzzle.target(&board, mv);
+        for (side, (view, (term, total))) in self.views.iter().zip(ahead).enumerate() {
+            let changed = &mut memo.terms[side][view.pattern(board.tile(from))];
+            let way_back = (replace(changed, term), replace(&mut memo.totals[side], total));
+            memo.ahead[mv.opposite() as usize][side] = way_back;
         }
+        board.move_blank(from);
+        self.look_ahead(puzzle, &board, memo, Some(mv.opposite()));
+        estimate
     }
 
     fn suits(&self, puzzle: &P) -> bool {
@@ -219,6 +272,11 @@ impl fmt::Debug for PatternDatabase {
 }
 
 impl View {
+    #[inline]
+    fn pattern(&self, tile: usize) -> usize {
+        usize::from(self.roles[tile].0) % MAX_PATTERNS
+    }
+
     /// The view that sees each square at its `image`, and each tile as the one at its home's image.
     fn new(goal: SlidingBoard, patterns: &[Vec<u8>], image: &[usize]) -> Self {
         let place_of = place_of(goal.shape());

@@ -20,7 +20,7 @@ pub(super) struct Orders {
     lanes: u32,
     /// By the moving tile's position before and after, then by group: the new group, and as its
     /// lane the twist. Empty for positions that are too far apart for a move.
-    steps: Vec<Vec<Order>>,
+    steps: [Vec<Order>; 256],
     /// By twist and lane: the new lane.
     twisted: [[u8; 32]; 32],
     /// By twist, and each byte of a bitmap of lanes: the lanes that the twist takes to those.
@@ -34,12 +34,15 @@ impl Orders {
         let lanes = (1..=lane_tiles as u32).product();
         let twisted = twists(lane_tiles, lanes);
         let untwisted = twisted[..lanes as usize].iter().map(|lanes| untwist(lanes)).collect();
-        let mut orders = Self { tiles, lanes, steps: Vec::new(), twisted, untwisted };
-        let steps_for = |pair: usize| match (pair / tiles, pair % tiles) {
-            (from, to) if from.abs_diff(to) < reach => orders.learn(from as u8, to as u8),
+        let mut orders =
+            Self { tiles, lanes, steps: [const { Vec::new() }; 256], twisted, untwisted };
+        let steps_for = |pair: usize| match (pair / 16, pair % 16) {
+            (from, to) if from.max(to) < tiles && from.abs_diff(to) < reach => {
+                orders.learn(from as u8, to as u8)
+            }
             _ => Vec::new(),
         };
-        orders.steps = (0..tiles * tiles).map(steps_for).collect();
+        orders.steps = std::array::from_fn(steps_for);
         orders
     }
 
@@ -79,7 +82,7 @@ impl Orders {
     /// What a move from one position to another does to each group.
     #[inline]
     pub fn steps(&self, from: u32, to: u32) -> &[Order] {
-        &self.steps[from as usize * self.tiles + to as usize]
+        &self.steps[(from * 16 + to) as usize % 256]
     }
 
     #[inline]

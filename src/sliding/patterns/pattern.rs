@@ -21,11 +21,8 @@ pub(super) struct Space {
     per_node: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Placement {
-    node: u32,
-    pub order: Order,
-}
+/// A state is its own rank: its node, then its order.
+pub(super) type Placement = u64;
 
 /// A tile's move between two places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,17 +36,6 @@ impl Slide {
     pub fn apply(self, occupied: u32) -> u32 {
         occupied ^ 1 << self.from ^ 1 << self.to
     }
-
-    /// The tile's position among the occupied places, before and after.
-    #[inline]
-    fn positions(self, occupied: u32) -> (u32, u32) {
-        (position(occupied, self.from), position(self.apply(occupied), self.to))
-    }
-}
-
-#[inline]
-fn position(occupied: u32, place: u32) -> u32 {
-    (occupied & ((1 << place) - 1)).count_ones()
 }
 
 impl Space {
@@ -64,25 +50,35 @@ impl Space {
         }
     }
 
-    /// The occupied places and the state, given each tile's place and the blank's.
-    pub fn placement(&self, tiles: &[u8], blank: u32) -> (u32, Placement) {
+    /// The occupied places, the order and the state, given each tile's place and the blank's.
+    pub fn locate(&self, tiles: &[u8], blank: u32) -> (u32, Order, Placement) {
         let occupied = tiles.iter().map(|&place| 1 << place).sum();
+        let set = self.regions.set(occupied);
         let positions: Vec<u8> =
-            tiles.iter().map(|&place| position(occupied, place.into()) as u8).collect();
-        (
-            occupied,
-            Placement {
-                node: self.regions.node(occupied, blank),
-                order: self.orders.of(&positions),
-            },
-        )
+            tiles.iter().map(|&place| set.position(place.into()) as u8).collect();
+        let order = self.orders.of(&positions);
+        (occupied, order, self.placement(set.node(blank), order))
     }
 
+    #[inline]
+    fn placement(&self, node: u32, order: Order) -> Placement {
+        u64::from(node) * self.per_node + u64::from(self.orders.rank(order))
+    }
+
+    /// The node after a slide, and the tile's position among the occupied places before and after.
     #[inline(always)]
-    pub fn after(&self, occupied: u32, order: Order, slide: Slide) -> Placement {
-        let (from, to) = slide.positions(occupied);
-        let node = self.regions.node(slide.apply(occupied), slide.from);
-        Placement { node, order: self.orders.after(order, from, to) }
+    fn follow(&self, occupied: u32, slide: Slide) -> (u32, u32, u32) {
+        let set = self.regions.set(slide.apply(occupied));
+        let from = set.position(slide.from) - u32::from(slide.to < slide.from);
+        (set.node(slide.from), from, set.position(slide.to))
+    }
+
+    /// The order and the state after a slide.
+    #[inline(always)]
+    pub fn after(&self, occupied: u32, order: Order, slide: Slide) -> (Order, Placement) {
+        let (node, from, to) = self.follow(occupied, slide);
+        let order = self.orders.after(order, from, to);
+        (order, self.placement(node, order))
     }
 
     fn slides(&self, node: u32) -> impl Iterator<Item = Slide> {
@@ -101,12 +97,11 @@ impl Space {
         let end = self.per_node.min(ranks.end - base).div_ceil(LANES.into());
         groups.clear();
         for slide in self.slides(node) {
-            let source =
-                u64::from(self.regions.node(slide.apply(occupied), slide.from)) * self.per_node;
+            let (source, from, to) = self.follow(occupied, slide);
+            let source = u64::from(source) * self.per_node;
             if !layer.intersects(source..source + self.per_node) {
                 continue;
             }
-            let (from, to) = slide.positions(occupied);
             if from == to {
                 run.insert_shifted(base, layer, source, self.per_node);
                 continue;
@@ -134,12 +129,11 @@ impl Ranking<Placement> for Space {
 
     #[inline]
     fn rank(&self, state: &Placement) -> Option<u64> {
-        Some(u64::from(state.node) * self.per_node + u64::from(self.orders.rank(state.order)))
+        Some(*state)
     }
 
     fn unrank(&self, rank: u64) -> Option<Placement> {
-        let order = self.orders.unrank((rank % self.per_node) as u32);
-        (rank < self.size()).then_some(Placement { node: (rank / self.per_node) as u32, order })
+        Some(rank)
     }
 
     fn id(&self) -> Option<Vec<u8>> {
@@ -169,7 +163,7 @@ pub(super) struct Pattern {
 impl Pattern {
     /// The pattern whose tiles belong at these places, which ascend.
     pub fn new(space: Arc<Space>, homes: &[u8], blank_home: u32) -> Self {
-        let (occupied, goal) = space.placement(homes, blank_home);
+        let (occupied, _, goal) = space.locate(homes, blank_home);
         let (rows, columns) = space.shape.sides();
         Self { name: format!("{rows}x{columns}-{occupied:x}-{blank_home}"), space, goal }
     }
@@ -181,12 +175,13 @@ impl Puzzle for Pattern {
     type Key = Placement;
 
     fn moves(&self, state: &Placement) -> impl Iterator<Item = Slide> {
-        self.space.slides(state.node)
+        self.space.slides((state / self.space.per_node) as u32)
     }
 
     fn apply(&self, state: &mut Placement, slide: Slide) {
-        let occupied = self.space.regions.nodes()[state.node as usize].occupied;
-        *state = self.space.after(occupied, state.order, slide);
+        let Space { regions, orders, per_node, .. } = &*self.space;
+        let occupied = regions.nodes()[(*state / per_node) as usize].occupied;
+        (_, *state) = self.space.after(occupied, orders.unrank((*state % per_node) as u32), slide);
     }
 
     fn is_goal(&self, state: &Placement) -> bool {

@@ -19,47 +19,74 @@ pub(super) struct Regions {
     all: u32,
     /// The places that begin a line.
     line_starts: u32,
-    /// A set's number is the sum of two look-ups, one for each half of its bits.
-    low_bits: u32,
-    by_low: Vec<u32>,
+    /// A set's record starts at the sum of two look-ups, one for each half of its bits.
+    by_low: [u32; 1 << LOW_BITS],
     by_high: Vec<u32>,
-    /// By set: a nibble for each free place with its region; above them, the set's first node.
-    sets: Vec<u128>,
+    /// The records of all sets: see [`Set`].
+    records: Vec<u8>,
     nodes: Vec<Node>,
 }
 
-const FIRST_NODE: u32 = 100;
+/// A set's record: its first node in four bytes, then a byte for each place, with the number of
+/// occupied places before it in the high nibble and its region in the low one.
+#[derive(Clone, Copy)]
+pub(super) struct Set<'a>(&'a [u8; RECORD_VIEW]);
+
+/// A record is viewed as if it had 32 places, so that one bounds check serves all reads.
+const RECORD_VIEW: usize = 4 + 32;
+
+impl Set<'_> {
+    #[inline]
+    fn entry(self, place: u32) -> u32 {
+        self.0[4 + place as usize % 32].into()
+    }
+
+    /// The number of the node with the blank at a free place.
+    #[inline]
+    pub fn node(self, blank: u32) -> u32 {
+        let [a, b, c, d, ..] = *self.0;
+        u32::from_le_bytes([a, b, c, d]) + (self.entry(blank) & 15)
+    }
+
+    /// The number of occupied places before this one.
+    #[inline]
+    pub fn position(self, place: u32) -> u32 {
+        self.entry(place) >> 4
+    }
+}
 
 impl Regions {
     pub fn new(shape: Shape, tiles: u32) -> Self {
         let (places, line) = (shape.squares() as u32, shape.line_len() as u32);
-        let low_bits = places / 2;
         let mut regions = Self {
             line,
             all: (1 << places) - 1,
             line_starts: (0..places).step_by(line as usize).map(|place| 1 << place).sum(),
-            low_bits,
-            by_low: vec![0; 1 << low_bits],
-            by_high: vec![0; 1 << (places - low_bits)],
-            sets: Vec::new(),
+            by_low: [0; 1 << LOW_BITS],
+            by_high: vec![0; 1 << places.saturating_sub(LOW_BITS)],
+            records: Vec::new(),
             nodes: Vec::new(),
         };
         // Ascending order keeps the sets with one high half together, sorted by their low halves.
         let mut last_high = None;
         for occupied in sets_of(tiles, places) {
-            let (high, low) = regions.halves(occupied);
+            let (high, low) = halves(occupied);
             if last_high.replace(high) != Some(high) {
-                regions.by_high[high] = regions.sets.len() as u32;
+                regions.by_high[high] = regions.records.len() as u32;
             }
-            regions.by_low[low] = regions.sets.len() as u32 - regions.by_high[high];
+            regions.by_low[low] = regions.records.len() as u32 - regions.by_high[high];
             regions.add_set(occupied);
         }
+        regions.records.extend([0; RECORD_VIEW]);
         regions
     }
 
     fn add_set(&mut self, occupied: u32) {
         let first = self.nodes.len();
-        let mut set = (first as u128) << FIRST_NODE;
+        self.records.extend((first as u32).to_le_bytes());
+        let entries = self.records.len();
+        let before = |place: u32| (occupied & ((1 << place) - 1)).count_ones() as u8;
+        self.records.extend(places(self.all).map(|place| before(place) << 4));
         let mut free = self.all & !occupied;
         while free != 0 {
             let mut region = free & free.wrapping_neg();
@@ -67,17 +94,11 @@ impl Regions {
                 region |= more;
             }
             for place in places(region) {
-                set |= ((self.nodes.len() - first) as u128) << (4 * place);
+                self.records[entries + place as usize] |= (self.nodes.len() - first) as u8;
             }
             self.nodes.push(Node { occupied, region });
             free &= !region;
         }
-        self.sets.push(set);
-    }
-
-    #[inline]
-    fn halves(&self, occupied: u32) -> (usize, usize) {
-        ((occupied >> self.low_bits) as usize, (occupied & ((1 << self.low_bits) - 1)) as usize)
     }
 
     /// The places next to any of `set`.
@@ -91,13 +112,19 @@ impl Regions {
         &self.nodes
     }
 
-    /// The number of the node with the blank at a free place.
     #[inline]
-    pub fn node(&self, occupied: u32, blank: u32) -> u32 {
-        let (high, low) = self.halves(occupied);
-        let set = self.sets[(self.by_high[high] + self.by_low[low]) as usize];
-        (set >> FIRST_NODE) as u32 + (set.wrapping_shr(4 * blank) as u32 & 15)
+    pub fn set(&self, occupied: u32) -> Set<'_> {
+        let (high, low) = halves(occupied);
+        let start = (self.by_high[high] + self.by_low[low]) as usize;
+        Set(self.records[start..start + RECORD_VIEW].try_into().expect("the lengths agree"))
     }
+}
+
+const LOW_BITS: u32 = 10;
+
+#[inline]
+fn halves(occupied: u32) -> (usize, usize) {
+    ((occupied >> LOW_BITS) as usize, occupied as usize % (1 << LOW_BITS))
 }
 
 /// The places of a set, ascending.
