@@ -39,7 +39,7 @@
 pub mod cantor;
 pub mod heuristic;
 pub mod knights;
-//pub mod laws;
+pub mod laws;
 pub mod notation;
 pub mod sliding;
 

@@ -104,6 +104,20 @@ impl RushHour {
         Ok((Self { cars }, jam))
     }
 
+    /// The legal slides. Gathering a bit for each first, six to a car, spares stuck cars a branch.
+    pub fn slides(&self, jam: Jam) -> impl Iterator<Item = Slide> + use<> {
+        let lanes = jam.occupied.to_le_bytes();
+        let mut slides = self.cars.iter().enumerate().rev().fold(0u128, |slides, (index, car)| {
+            slides << SIDE
+                | u128::from(car.reach[jam.offset(index)][usize::from(lanes[car.lane] & 63)])
+        });
+        iter::from_fn(move || {
+            let bit = slides.trailing_zeros() as usize;
+            slides &= slides.checked_sub(1)?;
+            Some(Slide { car: bit / SIDE, to: bit % SIDE })
+        })
+    }
+
     /// A slide in the usual notation: `B+2` moves car B two squares right or down.
     pub fn describe(&self, jam: &Jam, slide: Slide) -> String {
         format!(
@@ -119,18 +133,8 @@ impl Puzzle for RushHour {
     type Move = Slide;
     type Key = u64;
 
-    /// Gathers a bit for every slide first, six to a car, so that stuck cars cost no branch.
     fn moves(&self, jam: &Jam) -> impl Iterator<Item = Slide> {
-        let lanes = jam.occupied.to_le_bytes();
-        let mut slides = self.cars.iter().enumerate().rev().fold(0u128, |slides, (index, car)| {
-            slides << SIDE
-                | u128::from(car.reach[jam.offset(index)][usize::from(lanes[car.lane] & 63)])
-        });
-        iter::from_fn(move || {
-            let bit = slides.trailing_zeros() as usize;
-            slides &= slides.checked_sub(1)?;
-            Some(Slide { car: bit / SIDE, to: bit % SIDE })
-        })
+        self.slides(*jam)
     }
 
     fn apply(&self, jam: &mut Jam, Slide { car, to }: Slide) {

@@ -12,7 +12,7 @@ pub(super) const SQUARES: usize = 25;
 pub(super) const DARK: u32 = 12;
 
 pub(super) const fn slot_of(square: usize) -> u32 {
-    square as u32 / 2 + if square % 2 == 0 { DARK } else { 0 }
+    square as u32 / 2 + if square.is_multiple_of(2) { DARK } else { 0 }
 }
 
 pub(super) const fn square_of(slot: u32) -> usize {

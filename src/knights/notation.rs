@@ -74,7 +74,7 @@ impl Marks {
     /// it at the right, and returns the columns from one square to the next.
     fn complete(&mut self) -> Result<Option<usize>, ParseErrorKind> {
         let marks = &self.marks[..self.len];
-        if self.len % 5 == 0 {
+        if self.len.is_multiple_of(5) {
             return Ok(None);
         }
         if marks.iter().any(|&(square, _)| square == Square::Empty) {

@@ -31,7 +31,8 @@ enum Winner {
 }
 
 impl<B> Rivals<B> {
-    pub fn new(fresh: &Reading<B>, line: Line<'_>, digits: usize, count: Count) -> Self {
+    pub fn new(fresh: &Reading<B>, line: Line<'_>, count: Count) -> Self {
+        let digits = unpadded(line.text).len();
         let [mut as_squares, mut as_count] =
             [(); 2].map(|()| Reading::new(fresh.grammar.boxed_clone()));
         as_squares.feed(line);

@@ -3,8 +3,8 @@ use std::io::{self, BufRead};
 use std::iter::FusedIterator;
 
 use super::first_number::Rivals;
-use super::reading::{Count, Reading};
-use super::{Grammar, Lines, ParseError, ParseErrorKind, ReadError, Role, lone_number};
+use super::reading::Reading;
+use super::{Grammar, Lines, ParseError, ParseErrorKind, ReadError, Role};
 
 /// An iterator over the boards `B` in a text, which ends after its first error.
 ///
@@ -67,27 +67,19 @@ impl<R: BufRead, B> Reader<R, B> {
 
     /// Reads a line, or as many as it takes to settle a first number.
     fn advance(&mut self) -> io::Result<()> {
-        let line = match self.lines.next() {
-            Ok(Some(line)) => line,
-            Ok(None) => return Ok(self.finish()),
-            Err(ReadError::Parse(error)) => return Ok(self.reading.fail(error)),
-            Err(ReadError::Io(error)) => return Err(error),
-        };
         let reading = &mut self.reading;
-        let digits =
-            if reading.started || reading.count.is_some() { None } else { lone_number(line.text) };
-        let Some((digits, Ok(value))) = digits.map(|digits| (digits, digits.parse::<u64>())) else {
-            return Ok(reading.feed(line));
-        };
-        let count =
-            Count { value, boards: value.saturating_mul(self.boards_per_case), line: line.number };
-        match reading.grammar.role(digits) {
-            Role::Count => reading.count = Some(count),
-            Role::Squares => reading.feed(line),
-            Role::Either => {
-                let rivals = Rivals::new(reading, line, digits.len(), count);
-                *reading = rivals.settle(&mut self.lines, self.interactive)?;
-            }
+        match self.lines.next() {
+            Ok(Some(line)) => match reading.first_number(line, self.boards_per_case) {
+                Some((Role::Count, count)) => reading.count = Some(count),
+                Some((Role::Either, count)) => {
+                    let rivals = Rivals::new(reading, line, count);
+                    *reading = rivals.settle(&mut self.lines, self.interactive)?;
+                }
+                Some((Role::Squares, _)) | None => reading.feed(line),
+            },
+            Ok(None) => self.finish(),
+            Err(ReadError::Parse(error)) => reading.fail(error),
+            Err(ReadError::Io(error)) => return Err(error),
         }
         Ok(())
     }

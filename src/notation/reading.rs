@@ -117,6 +117,18 @@ impl<B> Reading<B> {
             && !self.grammar.resembles_board(text)
     }
 
+    /// If this line is a lone number before any board or count: what it can be, and its count.
+    pub fn first_number(&self, line: Line<'_>, boards_per_case: u64) -> Option<(Role, Count)> {
+        if self.started || self.count.is_some() {
+            return None;
+        }
+        let digits = lone_number(line.text)?;
+        let value: u64 = digits.parse().ok()?;
+        let count =
+            Count { value, boards: value.saturating_mul(boards_per_case), line: line.number };
+        Some((self.grammar.role(digits), count))
+    }
+
     pub fn feed(&mut self, line: Line<'_>) {
         if !self.has_failed() && !self.is_title(line.text) {
             self.started = true;

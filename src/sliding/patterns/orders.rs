@@ -33,7 +33,7 @@ impl Orders {
         let lane_tiles = tiles.min(LANE_TILES);
         let lanes = (1..=lane_tiles as u32).product();
         let twisted = twists(lane_tiles, lanes);
-        let untwisted = twisted[..lanes as usize].iter().map(|lanes| untwist(lanes)).collect();
+        let untwisted = twisted[..lanes as usize].iter().map(untwist).collect();
         let mut orders =
             Self { tiles, lanes, steps: [const { Vec::new() }; 256], twisted, untwisted };
         let steps_for = |pair: usize| match (pair / 16, pair % 16) {

@@ -149,7 +149,7 @@ fn placements(shape: Shape, tiles: usize) -> u64 {
 /// Each square's pattern as a letter, for a goal with the blank at the top left.
 fn layout(shape: Shape, preset: Preset) -> Vec<u8> {
     let drawn = match (shape.sides(), preset) {
-        ((4, 4), Preset::Quick) => ".aaa bbcc bbcc bbcc",
+        ((4, 4), Preset::Quick) => ".aab aabb aabb cccb",
         ((4, 4), Preset::Large) => ".aaa aaaa bbbb bbbb",
         ((5, 5), Preset::Quick) => ".aabb caabb ccdeb cddee cddee",
         ((5, 5), Preset::Large) => ".aabb aaabb ccabb ccddd ccddd",

@@ -1,0 +1,107 @@
+//! The laws of keys, goals and predecessors.
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+
+use super::{Graph, Lister, Violation, require};
+use crate::puzzle::after;
+use crate::{Law, Puzzle, Ranking, successors};
+
+fn leads_to<P: Puzzle>(puzzle: &P, from: &P::State, to: &P::State) -> bool {
+    let key = puzzle.encode(to);
+    successors(puzzle, from).any(|next| puzzle.encode(&next) == key)
+}
+
+/// Compares each state that a move leads to with the one that stands for its key.
+pub(super) fn keys<P: Puzzle<State: Debug>>(graph: &Graph<'_, P>) -> Result<(), Violation> {
+    let puzzle = graph.puzzle;
+    let onward = |state| successors(puzzle, state).map(|next| puzzle.encode(&next));
+    let rank = |state: &P::State| puzzle.ranking()?.rank(state);
+    for (from, mv, to) in graph.all_edges() {
+        let (a, b) = (&graph.states[to], after(puzzle, &graph.states[from], mv));
+        require!(
+            puzzle.is_goal(a) == puzzle.is_goal(&b),
+            Law::Keys,
+            "{a:?} and {b:?} have the same key, but only one is a goal"
+        );
+        let theirs = || successors(puzzle, &b).map(|next| puzzle.encode(&next));
+        // Under a symmetry, the same keys come in another order.
+        let alike =
+            onward(a).eq(theirs()) || onward(a).collect::<HashSet<_>>() == theirs().collect();
+        require!(
+            alike,
+            Law::Keys,
+            "{a:?} and {b:?} have the same key, but their moves lead to different keys"
+        );
+        require!(
+            rank(a) == rank(&b),
+            Law::Keys,
+            "{a:?} and {b:?} have the same key, but different ranks"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn goals<P: Puzzle<State: Debug>>(
+    graph: &Graph<'_, P>,
+    listed: &[P::State],
+    is_whole_list: bool,
+) -> Result<(), Violation> {
+    let puzzle = graph.puzzle;
+    for goal in listed {
+        require!(
+            puzzle.is_goal(goal),
+            Law::Goals,
+            "`goals` lists {goal:?}, but `is_goal` denies it"
+        );
+    }
+    let keys: HashSet<_> = listed.iter().map(|goal| puzzle.encode(goal)).collect();
+    for goal in graph.states.iter().filter(|state| is_whole_list && puzzle.is_goal(state)) {
+        require!(
+            keys.contains(&puzzle.encode(goal)),
+            Law::Goals,
+            "{goal:?} is a goal, but `goals` omits it"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn reversibility<P: Puzzle<State: Debug>>(
+    graph: &Graph<'_, P>,
+) -> Result<(), Violation> {
+    for (from, mv, to) in graph.all_edges() {
+        let (from, to) = (&graph.states[from], &graph.states[to]);
+        require!(
+            leads_to(graph.puzzle, to, from),
+            Law::Reversibility,
+            "{mv:?} takes {from:?} to {to:?}, and no move leads back"
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn predecessors<P: Puzzle<State: Debug>>(
+    graph: &Graph<'_, P>,
+    predecessors: &Lister<'_, P, P::State>,
+) -> Result<(), Violation> {
+    let puzzle = graph.puzzle;
+    for state in graph.expanded() {
+        for before in predecessors(state) {
+            require!(
+                leads_to(puzzle, &before, state),
+                Law::Predecessors,
+                "{before:?} is listed before {state:?}, but none of its moves leads there"
+            );
+        }
+    }
+    for (from, mv, to) in graph.all_edges() {
+        let (from, to) = (&graph.states[from], &graph.states[to]);
+        let key = puzzle.encode(from);
+        require!(
+            predecessors(to).iter().any(|before| puzzle.encode(before) == key),
+            Law::Predecessors,
+            "{mv:?} takes {from:?} to {to:?}, whose predecessors omit it"
+        );
+    }
+    Ok(())
+}
