@@ -12,7 +12,7 @@ use crate::contest::{Arena, Side, peak_memory};
 use crate::hand_written::backtrack;
 
 /// The peer's node: the same one-word board, with what it needs to keep to a bound and not to
-/// step straight back.
+/// step straight back. The depth is part of its identity, or `astar` would keep a stale one.
 #[derive(Clone, Copy)]
 struct Node {
     board: KnightsBoard,
@@ -23,7 +23,7 @@ struct Node {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        self.board == other.board
+        (self.board, self.depth) == (other.board, other.depth)
     }
 }
 
