@@ -38,7 +38,7 @@ fn manhattan_node(puzzle: &SlidingPuzzle) -> f64 {
 
 pub fn manhattan(arena: &mut Arena) {
     let puzzle = puzzle();
-    let boards: Vec<_> = scrambles(&puzzle, 40, 1).take(20).collect();
+    let boards: Vec<_> = scrambles(&puzzle, 50, 1).take(20).collect();
     let our_nodes = Cell::new(0);
     let ours = || {
         let mut search = Search::new();

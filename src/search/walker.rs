@@ -104,7 +104,10 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         left: u32,
     ) -> Result<(), Halt> {
         let puzzle = self.puzzle;
-        for mv in puzzle.moves(state).filter(|&mv| may_follow(puzzle, previous, mv)) {
+        for mv in puzzle.moves(state) {
+            if !may_follow(puzzle, previous, mv) {
+                continue;
+            }
             let mut memo = memo.clone();
             let Some(estimate) = self.try_move(state, mv, &mut memo, left)? else { continue };
             let child = after(puzzle, state, mv);

@@ -1,7 +1,7 @@
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
-use super::shape::{MAX_SQUARES, Shape};
+use super::shape::Shape;
 use crate::notation::BoardError;
 
 /// A rectangle with each of the tiles `1..squares` once, and a blank, which counts as tile 0.
@@ -22,22 +22,12 @@ use crate::notation::BoardError;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(Rust, packed(8))] // 24 bytes instead of 32.
 pub struct SlidingBoard {
-    /// Five bits for each square, the first square lowest.
+    /// The first square lowest. A small board has four bits for each, which keeps all work on it
+    /// within one word; a larger one has five.
     tiles: u128,
-    blank: u8,
+    blank: u32,
     shape: Shape,
 }
-
-/// By square: the value of a 1 there. Multiplying by it is cheaper than a 128-bit shift.
-static PLACE_VALUES: [u128; 32] = {
-    let mut table = [0; 32];
-    let mut square = 0;
-    while square < MAX_SQUARES {
-        table[square] = 1 << (5 * square);
-        square += 1;
-    }
-    table
-};
 
 impl SlidingBoard {
     /// The board with these tiles, row by row from the top, with 0 for the blank.
@@ -77,8 +67,9 @@ impl SlidingBoard {
 
     /// `tiles` must be a permutation of the shape's squares.
     pub(super) fn pack(shape: Shape, tiles: &[u8]) -> Self {
-        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u8;
-        let tiles = tiles.iter().rev().fold(0, |packed, &tile| packed << 5 | u128::from(tile));
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0) as u32;
+        let bits = if shape.is_small() { 4 } else { 5 };
+        let tiles = tiles.iter().rev().fold(0, |packed, &tile| packed << bits | u128::from(tile));
         Self { tiles, blank, shape }
     }
 
@@ -105,19 +96,15 @@ impl SlidingBoard {
     /// The tiles, row by row from the top, with 0 for the blank.
     #[inline]
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = u8> + use<> {
-        let mut rest = self.tiles;
-        (0..self.shape.squares()).map(move |_| {
-            let tile = rest as u8 & 31;
-            rest >>= 5;
-            tile
-        })
+        let board = *self;
+        (0..self.shape.squares()).map(move |square| board.tile(square) as u8)
     }
 
     /// The index of the blank in [`tiles`](Self::tiles).
     #[inline]
     #[must_use]
     pub fn blank(&self) -> usize {
-        usize::from(self.blank & 31)
+        self.blank as usize % 32
     }
 
     #[inline]
@@ -125,23 +112,39 @@ impl SlidingBoard {
         self.shape
     }
 
-    /// Five bits for each square, the first square lowest.
+    /// The tiles of a small board, the first square in the lowest nibble.
     #[inline]
-    pub(super) fn packed(&self) -> u128 {
-        self.tiles
+    pub(super) fn nibbles(&self) -> u64 {
+        self.tiles as u64
     }
 
     #[inline]
     pub(super) fn tile(&self, square: usize) -> usize {
-        self.tiles.wrapping_shr(5 * square as u32) as usize & 31
+        if self.shape.is_small() {
+            self.nibbles().wrapping_shr(4 * square as u32) as usize & 15
+        } else {
+            self.tiles.wrapping_shr(5 * square as u32) as usize & 31
+        }
     }
 
     /// Swaps the blank with a square of this board.
     #[inline]
     pub(super) fn move_blank(&mut self, square: usize) {
-        let step = PLACE_VALUES[self.blank()].wrapping_sub(PLACE_VALUES[square & 31]);
-        self.tiles = self.tiles.wrapping_add(step.wrapping_mul(self.tile(square) as u128));
-        self.blank = square as u8;
+        let (tile, from, to) = (self.tile(square) as u64, square as u32, self.blank);
+        self.tiles = if self.shape.is_small() {
+            (self.nibbles() ^ tile.wrapping_shl(4 * from) ^ tile.wrapping_shl(4 * to)).into()
+        } else {
+            self.tiles
+                ^ u128::from(tile).wrapping_shl(5 * from)
+                ^ u128::from(tile).wrapping_shl(5 * to)
+        };
+        self.blank = from;
+    }
+
+    /// The same board, for a caller that knows its shape: a constant there removes the branches.
+    #[inline(always)]
+    pub(super) fn known_as(&self, shape: Shape) -> Self {
+        Self { shape, ..*self }
     }
 
     /// The one bit that no move changes: the parity of the permutation, blank included, plus that

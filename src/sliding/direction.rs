@@ -21,6 +21,17 @@ impl Direction {
     /// The directions in the order in which moves are tried, which is alphabetical.
     pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
 
+    /// The direction whose number is in the lowest two bits.
+    #[inline]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        match bits & 3 {
+            0 => Self::Down,
+            1 => Self::Left,
+            2 => Self::Right,
+            _ => Self::Up,
+        }
+    }
+
     /// The move that undoes this one.
     #[inline]
     #[must_use]

@@ -156,6 +156,7 @@ impl Puzzle for EightPuzzle {
     /// A move off the board changes nothing.
     #[inline]
     fn apply(&self, board: &mut EightBoard, direction: Direction) {
+        board.0 = board.0.known_as(Shape::EIGHT);
         board.0.move_blank(self.0.target(&board.0, direction));
     }
 
@@ -171,7 +172,7 @@ impl Puzzle for EightPuzzle {
 
     #[inline]
     fn lower_bound(&self, board: &EightBoard) -> u32 {
-        self.0.manhattan(&board.0, 9)
+        self.0.manhattan_of_pairs(&board.0, 5)
     }
 
     #[inline]
@@ -216,7 +217,7 @@ impl Ranking<EightBoard> for EightRanking<'_> {
 
     #[inline]
     fn rank(&self, board: &EightBoard) -> Option<u64> {
-        self.0.rank_in_one_word(board.0.packed() as u64, board.blank(), 8)
+        self.0.rank_in_one_word(board.0.nibbles(), board.blank(), 8)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::{Direction, SlidingBoard, SlidingPuzzle};
 use crate::{Heuristic, Puzzle};
 
 /// The sum of every tile's steps from its home: the puzzle's own lower bound, kept up to date by
-/// two look-ups per move.
+/// one look-up per move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Manhattan;
 
@@ -22,10 +22,7 @@ where
 
     #[inline]
     fn update(&self, puzzle: &P, board: &P::State, mv: Direction, sum: &mut u32, _: u32) -> u32 {
-        let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
-        let from = puzzle.target(board, mv);
-        let tile = board.tile(from);
-        *sum = *sum + puzzle.steps_home(tile, board.blank()) - puzzle.steps_home(tile, from);
+        *sum = sum.wrapping_add_signed(puzzle.as_ref().manhattan_change(board.as_ref(), mv));
         *sum
     }
 }

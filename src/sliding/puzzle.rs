@@ -32,6 +32,8 @@ pub struct SlidingPuzzle {
     exits: [Exits; 32],
     /// By square and tile: the steps from there to the tile's home. Zero for the blank.
     steps_home: [[u8; 32]; 32],
+    /// The same for each byte of a small board: two squares at a time.
+    pairs_home: [[u8; 256]; 8],
     /// By square: its row and column.
     pub(super) places: [[u8; 2]; 32],
     /// By tile: the row and column of its home.
@@ -41,10 +43,12 @@ pub struct SlidingPuzzle {
 
 #[derive(Clone, Copy)]
 struct Exits {
-    legal: [Direction; 4],
-    len: u8,
+    /// Two bits for each legal move, the first lowest, and a 1 above the last.
+    legal: u32,
     /// By direction: where the blank goes, which for an illegal move is nowhere.
     targets: [u8; 4],
+    /// By direction and the tile that moves: the change in the Manhattan distance.
+    changes: [[i8; 32]; 4],
 }
 
 impl SlidingPuzzle {
@@ -64,8 +68,9 @@ impl SlidingPuzzle {
         let mut puzzle = Self {
             goal,
             goal_parity: goal.parity(),
-            exits: [Exits { legal: Direction::ALL, len: 0, targets: [0; 4] }; 32],
+            exits: [Exits { legal: 1, targets: [0; 4], changes: [[0; 32]; 4] }; 32],
             steps_home: [[0; 32]; 32],
+            pairs_home: [[0; 256]; 8],
             places: [[0; 2]; 32],
             homes: [[u8::MAX; 2]; 32],
             ranking: SlidingRanking::around(&goal),
@@ -80,6 +85,18 @@ impl SlidingPuzzle {
             puzzle.homes[usize::from(tile)] = puzzle.places[home];
             for (steps, [row, column]) in puzzle.steps_home.iter_mut().zip(puzzle.places) {
                 steps[usize::from(tile)] = row.abs_diff(home_row) + column.abs_diff(home_column);
+            }
+        }
+        for (pairs, [first, second]) in
+            puzzle.pairs_home.iter_mut().zip(puzzle.steps_home.as_chunks().0)
+        {
+            *pairs = std::array::from_fn(|tiles| first[tiles % 16] + second[tiles / 16]);
+        }
+        for (blank, exits) in puzzle.exits.iter_mut().enumerate().take(shape.squares()) {
+            for (changes, from) in exits.changes.iter_mut().zip(exits.targets) {
+                let (after, before) =
+                    (puzzle.steps_home[blank], puzzle.steps_home[usize::from(from)]);
+                *changes = std::array::from_fn(|tile| after[tile].wrapping_sub(before[tile]) as i8);
             }
         }
         puzzle
@@ -130,35 +147,31 @@ impl SlidingPuzzle {
     /// The square that a move takes the blank to.
     #[inline]
     pub(super) fn target(&self, board: &SlidingBoard, direction: Direction) -> usize {
-        usize::from(self.exits[board.blank()].targets[direction as usize] & 31)
+        self.exits[board.blank()].targets[direction as usize].into()
     }
 
+    /// What a move adds to the Manhattan distance.
     #[inline]
-    pub(super) fn steps_home(&self, tile: usize, square: usize) -> u32 {
-        self.steps_home[square][tile].into()
+    pub(super) fn manhattan_change(&self, board: &SlidingBoard, direction: Direction) -> i32 {
+        let tile = board.tile(self.target(board, direction));
+        self.exits[board.blank()].changes[direction as usize][tile].into()
     }
 
-    /// The Manhattan distance of the first `squares` squares. A constant there unrolls the loop.
+    /// The Manhattan distance of the first so many pairs of a small board's squares.
     #[inline(always)]
-    pub(super) fn manhattan(&self, board: &SlidingBoard, squares: usize) -> u32 {
-        let mut rest = board.packed();
-        let mut sum = 0;
-        for steps in &self.steps_home[..squares] {
-            sum += u32::from(steps[rest as usize & 31]);
-            rest >>= 5;
-        }
-        sum
+    pub(super) fn manhattan_of_pairs(&self, board: &SlidingBoard, pairs: usize) -> u32 {
+        let tables = self.pairs_home[..pairs].iter().zip(board.nibbles().to_le_bytes());
+        tables.map(|(steps, tiles)| u32::from(steps[usize::from(tiles)])).sum()
     }
 }
 
 impl Exits {
     fn of(square: usize, shape: Shape) -> Self {
-        let mut exits = Self { legal: Direction::ALL, len: 0, targets: [square as u8; 4] };
-        for direction in Direction::ALL {
+        let mut exits = Self { legal: 1, targets: [square as u8; 4], changes: [[0; 32]; 4] };
+        for direction in Direction::ALL.into_iter().rev() {
             if let Some(target) = shape.neighbour(square, direction) {
                 exits.targets[direction as usize] = target as u8;
-                exits.legal[usize::from(exits.len)] = direction;
-                exits.len += 1;
+                exits.legal = exits.legal << 2 | direction as u32;
             }
         }
         exits
@@ -172,8 +185,12 @@ impl Puzzle for SlidingPuzzle {
 
     #[inline]
     fn moves(&self, board: &SlidingBoard) -> impl Iterator<Item = Direction> {
-        let exits = &self.exits[board.blank()];
-        exits.legal[..usize::from(exits.len)].iter().copied()
+        let mut legal = self.exits[board.blank()].legal;
+        iter::from_fn(move || {
+            let next = (legal > 1).then(|| Direction::from_bits(legal))?;
+            legal >>= 2;
+            Some(next)
+        })
     }
 
     /// A move off the board, or on a board of another shape, changes nothing.
@@ -201,7 +218,14 @@ impl Puzzle for SlidingPuzzle {
 
     #[inline]
     fn lower_bound(&self, board: &SlidingBoard) -> u32 {
-        self.manhattan(board, self.shape().squares())
+        if board.shape().is_small() {
+            return self.manhattan_of_pairs(board, 8);
+        }
+        board
+            .tiles()
+            .zip(&self.steps_home)
+            .map(|(tile, steps)| u32::from(steps[usize::from(tile)]))
+            .sum()
     }
 
     #[inline]

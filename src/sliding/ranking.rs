@@ -14,8 +14,6 @@ use crate::{RankLayer, RankRun, Ranking, cantor};
 
 /// Beyond this, the number of solvable boards does not fit 64 bits.
 const MAX_SQUARES: usize = 20;
-/// This many squares fit a word, at five bits each.
-const WORD_SQUARES: usize = 12;
 
 #[derive(Clone)]
 pub(super) struct SlidingRanking {
@@ -81,7 +79,7 @@ impl SlidingRanking {
     /// The rank of a board packed by place into one word. A constant `tiles` unrolls the loop.
     #[inline(always)]
     pub fn rank_in_one_word(&self, packed: u64, blank: usize, tiles: u64) -> Option<u64> {
-        let mut rest = packed ^ (packed ^ packed >> 5) & u64::MAX << (5 * blank);
+        let mut rest = packed ^ (packed ^ packed >> 4) & u64::MAX << (4 * blank);
         // As in `cantor::rank`: nibble `t` counts the unused tiles below `t`. The digits add up to
         // the number of inversions, so the parity comes with them.
         let mut smaller = 0xedcb_a987_6543_2100_u64;
@@ -92,7 +90,7 @@ impl SlidingRanking {
             smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
             rank = rank * radix + digit;
             inversions ^= digit;
-            rest >>= 5;
+            rest >>= 4;
         }
         ((inversions & 1 == 1) == self.must_be_odd(blank)).then_some(rank / 2)
     }
@@ -118,13 +116,13 @@ impl Ranking<SlidingBoard> for SlidingRanking {
         if board.shape() != self.shape {
             return None;
         }
-        if squares > WORD_SQUARES {
+        if !self.shape.is_small() {
             return self.rank_any(board);
         }
-        let mut packed = board.packed() as u64;
+        let mut packed = board.nibbles();
         if self.shape.columns() > self.shape.rows() {
             let by_place = self.square_at[..squares].iter().rev();
-            packed = by_place.fold(0, |word, square| word << 5 | packed >> (5 * square) & 31);
+            packed = by_place.fold(0, |word, square| word << 4 | packed >> (4 * square) & 15);
         }
         self.rank_in_one_word(packed, self.blank_place(board), squares as u64 - 1)
     }

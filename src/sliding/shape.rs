@@ -5,34 +5,44 @@ pub(super) const MAX_SQUARES: usize = 25;
 
 /// A rectangle of at least 2x2 and at most 25 squares, which are numbered row by row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Shape {
-    rows: u8,
-    columns: u8,
-}
+pub(super) struct Shape(
+    /// The squares, the rows and the columns, a byte each, so that one instruction compares shapes.
+    u32,
+);
 
 impl Shape {
-    pub const EIGHT: Self = Self { rows: 3, columns: 3 };
+    pub const EIGHT: Self = Self::pack(3, 3);
 
     pub fn new(rows: usize, columns: usize) -> Result<Self, BoardError> {
         if rows < 2 || columns < 2 || rows.saturating_mul(columns) > MAX_SQUARES {
             return Err(BoardError::UnsupportedShape { rows, columns });
         }
-        Ok(Self { rows: rows as u8, columns: columns as u8 })
+        Ok(Self::pack(rows as u32, columns as u32))
+    }
+
+    const fn pack(rows: u32, columns: u32) -> Self {
+        Self((rows * columns) << 16 | rows << 8 | columns)
     }
 
     #[inline]
     pub fn rows(self) -> usize {
-        self.rows.into()
+        usize::from((self.0 >> 8) as u8)
     }
 
     #[inline]
     pub fn columns(self) -> usize {
-        self.columns.into()
+        usize::from(self.0 as u8)
     }
 
     #[inline]
     pub fn squares(self) -> usize {
-        self.rows() * self.columns()
+        (self.0 >> 16) as usize
+    }
+
+    /// Whether the tiles fit the nibbles of one word.
+    #[inline]
+    pub fn is_small(self) -> bool {
+        self.squares() <= 16
     }
 
     pub fn sides(self) -> (usize, usize) {
