@@ -29,6 +29,17 @@ const MAX_PACKED: usize = 16;
 /// Nibble `i` holds `i`.
 const IDENTITY: u64 = 0xfedc_ba98_7654_3210;
 
+/// By element: where its nibble is, and a 1 in the nibble of each larger element.
+const NIBBLES: [(u32, u64); MAX_PACKED] = {
+    let mut table = [(0, 0x1111_1111_1111_1110); MAX_PACKED];
+    let mut element = 1;
+    while element < MAX_PACKED {
+        table[element] = (4 * element as u32, table[element - 1].1 << 4);
+        element += 1;
+    }
+    table
+};
+
 const FACTORIALS: [u128; MAX_U128 + 1] = {
     let mut table = [1; MAX_U128 + 1];
     let mut n = 1;
@@ -120,16 +131,19 @@ pub fn rank(permutation: &[u8]) -> Result<u64, RankError> {
     }
     // A packed counter: nibble `v` of `smaller` is the number of unused elements below `v`.
     let (mut rank, mut smaller) = (0u64, IDENTITY);
-    let (mut used, mut all_bits) = (0u32, 0u8);
+    let mut all_bits = 0;
     for (i, &element) in permutation.iter().enumerate() {
-        let shift = 4 * u32::from(element & 15);
+        let (shift, used) = NIBBLES[usize::from(element & 15)];
         rank = rank * (n - i) as u64 + (smaller >> shift & 15);
-        smaller = smaller.wrapping_sub(0x1111_1111_1111_1110 << shift);
-        used |= 1 << (element & 15);
+        smaller = smaller.wrapping_sub(used);
         all_bits |= element;
     }
-    // One test after the loop stands in for two per element.
-    if used == (1 << n) - 1 && all_bits < 16 { Ok(rank) } else { name_the_fault(permutation) }
+    // The counter also checks the input: it ends thus only if each of `0..n` was used once.
+    if smaller == IDENTITY.unbounded_shl(4 * n as u32) && all_bits < 16 {
+        Ok(rank)
+    } else {
+        name_the_fault(permutation)
+    }
 }
 
 #[cold]

@@ -91,9 +91,9 @@ pub fn solving(arena: &mut Arena) {
         );
     }
 
-    let few: Vec<_> = boards.iter().step_by(167).collect();
+    let few: Vec<_> = boards.iter().step_by(51).collect();
     arena.contest(
-        "Knights, 6 boards, bound 10",
+        "Knights, 20 boards, bound 10",
         Side("bounded_dfs", || {
             few.iter().map(|board| length(bounded_dfs(&knights, board, 10))).collect::<Vec<_>>()
         }),
@@ -102,7 +102,7 @@ pub fn solving(arena: &mut Arena) {
         }),
     );
 
-    for depth in [8, 12] {
+    for depth in [10, 12, 14] {
         let near_goal = Search::new().max_depth(depth).reverse_bfs_table(&knights).unwrap();
         let heuristic = Max(LowerBound, Perimeter::new(near_goal));
         arena.contest(

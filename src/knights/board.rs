@@ -113,8 +113,8 @@ impl KnightsBoard {
     /// Swaps a slot with the empty one, which leaves a valid board whatever the slot.
     #[inline]
     pub(super) fn fill_blank_from(&mut self, slot: u32) {
-        let is_black = self.bits >> slot & 1;
-        *self = Self::pack(self.black() ^ is_black << slot ^ is_black << self.blank_slot(), slot);
+        let (is_black, blank) = (self.bits >> slot & 1, self.blank_slot());
+        self.bits ^= is_black << slot ^ is_black << blank ^ (blank ^ slot) << SQUARES;
     }
 }
 

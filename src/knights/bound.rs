@@ -7,42 +7,53 @@ use super::jump::jumps_into;
 /// The sum of each knight's jumps to the nearest goal square of its colour.
 ///
 /// A move changes one term by at most one, so the sum never overestimates. It is linear in the
-/// board's bits: take every knight as white, then correct for each black one. Three look-ups add
-/// up those corrections.
+/// board's bits: take every knight as white, then correct for each black one. Two look-ups add up
+/// those corrections.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Bound {
-    /// By the empty slot: the sum if all the knights were white.
-    all_white: [i8; 32],
-    /// By nine slots' black bits: the correction.
-    corrections: [[i8; 512]; 3],
-    goal_blank_is_dark: bool,
+    /// By the empty slot: the sum if all the knights were white, and the distance's parity.
+    by_blank: [(i32, i32); 32],
+    /// By the black knights in the low and in the high slots: the correction.
+    low: [i8; 1 << LOW_SLOTS],
+    high: [i8; 1 << (SQUARES - LOW_SLOTS)],
 }
+
+const LOW_SLOTS: usize = 13;
 
 impl Bound {
     pub fn new(goal: KnightsBoard) -> Self {
         let [white, black] = [Square::White, Square::Black].map(|colour| jumps_to(goal, colour));
         let total: i8 = white.iter().sum();
-        let mut corrections = [[0; 512]; 3];
-        for (part, table) in corrections.iter_mut().enumerate() {
-            for bits in 1..512usize {
-                let slot = 9 * part + bits.trailing_zeros() as usize;
-                table[bits] = table[bits & (bits - 1)] + black[slot] - white[slot];
-            }
+        // Each move changes the colour of the empty square, which fixes the parity.
+        let is_odd = |blank: usize| (blank < DARK as usize) != (goal.blank_slot() < DARK);
+        let correction = |slot: usize| black[slot] - white[slot];
+        Self {
+            by_blank: std::array::from_fn(|blank| {
+                ((total - white[blank]).into(), is_odd(blank).into())
+            }),
+            low: subset_sums(correction),
+            high: subset_sums(|slot| correction(LOW_SLOTS + slot)),
         }
-        let all_white = white.map(|own| total - own);
-        Self { all_white, corrections, goal_blank_is_dark: goal.blank_slot() < DARK }
     }
 
     #[inline]
     pub fn of(&self, board: KnightsBoard) -> u32 {
-        let (black, blank) = (board.black() as usize, board.blank_slot());
-        let [low, middle, high] = &self.corrections;
-        let correction = low[black % 512] + middle[(black >> 9) % 512] + high[black >> 18];
-        let sum = u32::from((self.all_white[blank as usize] + correction) as u8);
-        // Each move changes the colour of the empty square, which fixes the distance's parity.
-        let odd = u32::from((blank < DARK) != self.goal_blank_is_dark);
-        sum + ((sum ^ odd) & 1)
+        let (black, (all_white, odd)) =
+            (board.black() as usize, self.by_blank[board.blank_slot() as usize]);
+        let sum =
+            all_white + i32::from(self.low[black % self.low.len()] + self.high[black >> LOW_SLOTS]);
+        (sum + ((sum ^ odd) & 1)) as u32
     }
+}
+
+/// For each set of bits, the sum of their terms.
+fn subset_sums<const SETS: usize>(term: impl Fn(usize) -> i8) -> [i8; SETS] {
+    let mut sums = [0; SETS];
+    for bit in 0..SETS.ilog2() as usize {
+        let (without, with) = sums.split_at_mut(1 << bit);
+        with.iter_mut().zip(without).for_each(|(with, without)| *with = *without + term(bit));
+    }
+    sums
 }
 
 /// By slot: the jumps to the nearest square that has this colour in the goal.

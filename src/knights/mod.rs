@@ -36,7 +36,7 @@ use crate::{Goals, Predecessors, Puzzle, Ranking, successors};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct KnightsFen {
     goal: KnightsBoard,
-    bound: Bound,
+    bound: Box<Bound>,
 }
 
 impl KnightsFen {
@@ -49,7 +49,7 @@ impl KnightsFen {
     /// The puzzle with another goal. Takes a few microseconds.
     #[must_use]
     pub fn with_goal(goal: KnightsBoard) -> Self {
-        Self { goal, bound: Bound::new(goal) }
+        Self { goal, bound: Box::new(Bound::new(goal)) }
     }
 
     /// The goal.

@@ -40,32 +40,34 @@ struct Row {
     line: u64,
 }
 
-/// The squares that a piece of text shows, each with its column. One more than fit is an error.
+/// The squares that a piece of text shows, each with its column. `len` counts any that do not fit.
 struct Marks {
-    marks: [(Square, usize); SQUARES],
+    marks: [(Square, u32); SQUARES],
     len: usize,
-    width: usize,
 }
 
 impl Marks {
-    fn read(text: &str) -> Result<Self, ParseErrorKind> {
-        let mut read = Self { marks: [(Square::Empty, 0); SQUARES], len: 0, width: text.len() };
-        for (column, c) in text.char_indices() {
-            let square = match c {
-                '0' => Square::White,
-                '1' => Square::Black,
-                '*' | '.' | '_' | 'x' | 'X' => Square::Empty,
-                ' ' | '\t' | ',' | ';' | '|' | '"' | '\'' => continue,
-                _ => return Err(ParseErrorKind::StrayCharacter(c)),
+    fn read(&mut self, text: &str) -> Result<(), ParseErrorKind> {
+        for (column, byte) in text.bytes().enumerate() {
+            let square = match byte {
+                // One test for both colours, which no branch predictor could tell apart.
+                _ if byte & !1 == b'0' => [Square::White, Square::Black][usize::from(byte & 1)],
+                b'*' | b'.' | b'_' | b'x' | b'X' => Square::Empty,
+                b' ' | b'\t' | b',' | b';' | b'|' | b'"' | b'\'' => continue,
+                _ => {
+                    return Err(ParseErrorKind::StrayCharacter(
+                        text[column..].chars().next().unwrap_or('?'),
+                    ));
+                }
             };
-            if let Some(mark) = read.marks.get_mut(read.len) {
-                *mark = (square, column);
+            if let Some(mark) = self.marks.get_mut(self.len) {
+                *mark = (square, column as u32);
             }
-            read.len += 1;
+            self.len += 1;
         }
-        match read.len {
-            0 | 4 | 5 | 24 | SQUARES => Ok(read),
-            ..10 => Err(ParseErrorKind::RowLength { found: read.len }),
+        match self.len {
+            0 | 4 | 5 | 24 | SQUARES => Ok(()),
+            ..10 => Err(ParseErrorKind::RowLength { found: self.len }),
             found => Err(BoardError::WrongSize { expected: SQUARES, found }.into()),
         }
     }
@@ -83,7 +85,7 @@ impl Marks {
                 found => BoardError::WrongSize { expected: SQUARES, found }.into(),
             });
         }
-        let steps = || marks.windows(2).map(|pair| pair[1].1 - pair[0].1);
+        let steps = || marks.windows(2).map(|pair| (pair[1].1 - pair[0].1) as usize);
         let step = steps().min().unwrap_or(1);
         let mut wide = steps().enumerate().filter(|&(_, width)| width > step);
         let (at, open_end) = match (wide.next(), wide.next()) {
@@ -101,11 +103,13 @@ impl Marks {
 impl Rows {
     /// Adds the row, or the five rows, in a piece of a line between slashes.
     fn add(&mut self, text: &str, slashes: [bool; 2], line: Line<'_>) -> Result<(), ParseError> {
-        let mut marks = Marks::read(text).map_err(|kind| line.error(kind))?;
+        let mut marks = Marks { marks: [(Square::White, 0); SQUARES], len: 0 };
+        marks.read(text).map_err(|kind| line.error(kind))?;
         if marks.len == 0 {
             return Ok(());
         }
-        let margins = [marks.marks[0].1, marks.width - 1 - marks.marks[marks.len - 1].1];
+        let margins =
+            [marks.marks[0].1 as usize, text.len() - 1 - marks.marks[marks.len - 1].1 as usize];
         let open_end = marks.complete().map_err(|kind| line.error(kind))?;
         if marks.len == SQUARES {
             self.finish()?;
@@ -167,7 +171,7 @@ impl Grammar<KnightsBoard> for Rows {
             self.gaps.note(line);
         }
         let mut ended_a_board = false;
-        for (index, text) in line.text.split('/').enumerate() {
+        for (index, text) in line.text.splitn(slashes + 1, '/').enumerate() {
             self.add(text, [index > 0, index < slashes], line)?;
             if self.rows.len() == 5 {
                 found.push(

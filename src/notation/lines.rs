@@ -63,7 +63,7 @@ impl<R: BufRead> Lines<R> {
             if self.first_text.is_none() && self.bytes.contains(&b'#') {
                 self.first_text = Some(self.number);
             }
-            let code = &self.bytes[..memchr::memchr(b'#', &self.bytes).unwrap_or(self.bytes.len())];
+            let code = self.bytes.split(|&byte| byte == b'#').next().unwrap_or_default();
             clean(code, &mut self.text).ok_or_else(|| self.error(ParseErrorKind::NotText))?;
             if self.first_text.is_none() && !self.text.trim().is_empty() {
                 self.first_text = Some(self.number);

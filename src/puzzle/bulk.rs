@@ -46,13 +46,23 @@ impl RankLayer {
             };
             let block_start = (block + empty) as u64 * BLOCK_RANKS;
             let stop = end.min(block_start + BLOCK_RANKS);
-            let mut starts = (first.max(block_start)..stop).step_by(64);
-            if starts.any(|at| self.word(at) & low_bits(stop - at) != 0) {
+            if self.has_any(first.max(block_start), stop) {
                 return true;
             }
             first = stop;
         }
         false
+    }
+
+    /// Whether the layer has a rank in `start..end`, which lies inside it and is not empty.
+    fn has_any(&self, start: u64, end: u64) -> bool {
+        let (head, tail) = (u64::MAX << (start % 64), low_bits((end - 1) % 64 + 1));
+        match &self.words[word_index(start)..=word_index(end - 1)] {
+            [first, middle @ .., last] => {
+                middle.iter().fold(first & head | last & tail, |any, word| any | word) != 0
+            }
+            only => only[0] & head & tail != 0,
+        }
     }
 
     /// An empty layer, in words that must all be zero.

@@ -94,14 +94,38 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         Ok(left == 0)
     }
 
-    /// Visits the children, which have `left` moves left. This is the hot loop: it takes a node
-    /// in pieces so that they stay in registers, and a large memo is copied only once.
+    /// Visits the children, which have `left` moves left. It takes a node in pieces so that they
+    /// stay in registers, and a large memo is copied only once.
+    #[inline(never)]
     fn expand(
         &mut self,
         state: &P::State,
         memo: &H::Memo,
         previous: Option<P::Move>,
         left: u32,
+    ) -> Result<(), Halt> {
+        // Two levels to a call halve the cost of calling.
+        self.each_child(
+            state,
+            memo,
+            previous,
+            left,
+            #[inline(always)]
+            |walker, state, memo, previous, left| {
+                walker.each_child(state, memo, previous, left, Self::expand)
+            },
+        )
+    }
+
+    /// The hot loop: calls `descend` for each child that is neither pruned nor a leaf.
+    #[inline(always)]
+    fn each_child(
+        &mut self,
+        state: &P::State,
+        memo: &H::Memo,
+        previous: Option<P::Move>,
+        left: u32,
+        descend: impl Fn(&mut Self, &P::State, &H::Memo, Option<P::Move>, u32) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let puzzle = self.puzzle;
         for mv in puzzle.moves(state) {
@@ -111,13 +135,11 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
             let mut memo = memo.clone();
             let Some(estimate) = self.try_move(state, mv, &mut memo, left)? else { continue };
             let child = after(puzzle, state, mv);
-            let result = match estimate {
-                0 => self.is_leaf(&child, left),
-                _ => Ok(false),
+            let is_leaf = if estimate == 0 { self.is_leaf(&child, left) } else { Ok(false) };
+            let result = match is_leaf {
+                Ok(false) => descend(self, &child, &memo, Some(mv), left - 1),
+                ended => ended.map(drop),
             };
-            let result = result.and_then(|leaf| {
-                if leaf { Ok(()) } else { self.expand(&child, &memo, Some(mv), left - 1) }
-            });
             result.inspect_err(|_| self.reversed.push(mv))?;
         }
         Ok(())
@@ -138,10 +160,19 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         self.meter.tick().map_err(Halt::Stopped)?;
         let estimate = self.heuristic.update(self.puzzle, state, mv, memo, left);
         if estimate > left {
-            self.overshoot = self.overshoot.min(estimate - left);
+            if estimate - left < self.overshoot {
+                self.lower_overshoot(estimate - left);
+            }
             return Ok(None);
         }
         Ok(Some(estimate))
+    }
+
+    /// Rare, and out of line so that the hot loop has a test where it would have a store.
+    #[cold]
+    #[inline(never)]
+    fn lower_overshoot(&mut self, overshoot: u32) {
+        self.overshoot = overshoot;
     }
 
     #[cold]

@@ -105,7 +105,7 @@ impl EightPuzzle {
         Self(SlidingPuzzle::with_goal(SlidingBoard::ordered(Shape::EIGHT)))
     }
 
-    /// The puzzle with another goal. Takes about a microsecond.
+    /// The puzzle with another goal. Takes a few microseconds.
     #[must_use]
     pub fn with_goal(goal: EightBoard) -> Self {
         Self(SlidingPuzzle::with_goal(goal.0))

@@ -30,6 +30,8 @@ pub struct SlidingPuzzle {
     goal_parity: bool,
     /// By the blank's square. Arrays of 32 let a five-bit index go without a bounds check.
     exits: [Exits; 32],
+    /// By the blank's square, direction and the tile that moves: the change in Manhattan distance.
+    changes: [[[i8; 32]; 4]; 32],
     /// By square and tile: the steps from there to the tile's home. Zero for the blank.
     steps_home: [[u8; 32]; 32],
     /// The same for each byte of a small board: two squares at a time.
@@ -41,14 +43,13 @@ pub struct SlidingPuzzle {
     pub(super) ranking: Option<SlidingRanking>,
 }
 
-#[derive(Clone, Copy)]
+/// The moves from one square, in words that stay in registers while they are tried.
+#[derive(Clone, Copy, Default)]
 struct Exits {
     /// Two bits for each legal move, the first lowest, and a 1 above the last.
     legal: u32,
-    /// By direction: where the blank goes, which for an illegal move is nowhere.
-    targets: [u8; 4],
-    /// By direction and the tile that moves: the change in the Manhattan distance.
-    changes: [[i8; 32]; 4],
+    /// A byte for each direction: where the blank goes, which for an illegal move is nowhere.
+    targets: u32,
 }
 
 impl SlidingPuzzle {
@@ -61,14 +62,15 @@ impl SlidingPuzzle {
         Ok(Self::with_goal(SlidingBoard::ordered(Shape::new(rows, columns)?)))
     }
 
-    /// The puzzle with this goal, and its shape. Takes about a microsecond.
+    /// The puzzle with this goal, and its shape. Takes a few microseconds.
     #[must_use]
     pub fn with_goal(goal: SlidingBoard) -> Self {
         let shape = goal.shape();
         let mut puzzle = Self {
             goal,
             goal_parity: goal.parity(),
-            exits: [Exits { legal: 1, targets: [0; 4], changes: [[0; 32]; 4] }; 32],
+            exits: [Exits::default(); 32],
+            changes: [[[0; 32]; 4]; 32],
             steps_home: [[0; 32]; 32],
             pairs_home: [[0; 256]; 8],
             places: [[0; 2]; 32],
@@ -80,26 +82,29 @@ impl SlidingPuzzle {
             puzzle.places[square] = [row as u8, column as u8];
             puzzle.exits[square] = Exits::of(square, shape);
         }
-        for (home, tile) in goal.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
-            let [home_row, home_column] = puzzle.places[home];
-            puzzle.homes[usize::from(tile)] = puzzle.places[home];
-            for (steps, [row, column]) in puzzle.steps_home.iter_mut().zip(puzzle.places) {
+        puzzle.tabulate_manhattan();
+        puzzle
+    }
+
+    fn tabulate_manhattan(&mut self) {
+        for (home, tile) in self.goal.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
+            let [home_row, home_column] = self.places[home];
+            self.homes[usize::from(tile)] = self.places[home];
+            for (steps, [row, column]) in self.steps_home.iter_mut().zip(self.places) {
                 steps[usize::from(tile)] = row.abs_diff(home_row) + column.abs_diff(home_column);
             }
         }
         for (pairs, [first, second]) in
-            puzzle.pairs_home.iter_mut().zip(puzzle.steps_home.as_chunks().0)
+            self.pairs_home.iter_mut().zip(self.steps_home.as_chunks().0)
         {
             *pairs = std::array::from_fn(|tiles| first[tiles % 16] + second[tiles / 16]);
         }
-        for (blank, exits) in puzzle.exits.iter_mut().enumerate().take(shape.squares()) {
-            for (changes, from) in exits.changes.iter_mut().zip(exits.targets) {
-                let (after, before) =
-                    (puzzle.steps_home[blank], puzzle.steps_home[usize::from(from)]);
+        for (blank, exits) in self.exits.iter().enumerate() {
+            for (changes, from) in self.changes[blank].iter_mut().zip(exits.targets.to_le_bytes()) {
+                let (after, before) = (self.steps_home[blank], self.steps_home[usize::from(from)]);
                 *changes = std::array::from_fn(|tile| after[tile].wrapping_sub(before[tile]) as i8);
             }
         }
-        puzzle
     }
 
     /// The goal, which also gives the shape.
@@ -147,14 +152,14 @@ impl SlidingPuzzle {
     /// The square that a move takes the blank to.
     #[inline]
     pub(super) fn target(&self, board: &SlidingBoard, direction: Direction) -> usize {
-        self.exits[board.blank()].targets[direction as usize].into()
+        (self.exits[board.blank()].targets >> (8 * direction as u32)) as usize % 32
     }
 
     /// What a move adds to the Manhattan distance.
     #[inline]
     pub(super) fn manhattan_change(&self, board: &SlidingBoard, direction: Direction) -> i32 {
         let tile = board.tile(self.target(board, direction));
-        self.exits[board.blank()].changes[direction as usize][tile].into()
+        self.changes[board.blank()][direction as usize][tile].into()
     }
 
     /// The Manhattan distance of the first so many pairs of a small board's squares.
@@ -167,10 +172,11 @@ impl SlidingPuzzle {
 
 impl Exits {
     fn of(square: usize, shape: Shape) -> Self {
-        let mut exits = Self { legal: 1, targets: [square as u8; 4], changes: [[0; 32]; 4] };
+        let mut exits = Self { legal: 1, targets: 0 };
         for direction in Direction::ALL.into_iter().rev() {
-            if let Some(target) = shape.neighbour(square, direction) {
-                exits.targets[direction as usize] = target as u8;
+            let target = shape.neighbour(square, direction);
+            exits.targets = exits.targets << 8 | target.unwrap_or(square) as u32;
+            if target.is_some() {
                 exits.legal = exits.legal << 2 | direction as u32;
             }
         }
