@@ -61,3 +61,12 @@ pub use search::{CancelToken, Outcome, Search, Stats, StopReason, bounded_dfs};
 #[doc(no_inline)]
 pub use sliding::{EightPuzzle, SlidingPuzzle};
 pub use table::{FileError, Table, TableError, reverse_bfs_table};
+
+/// Runs the code in the README and the manual as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/engines.md")]
+    struct Engines;
+}

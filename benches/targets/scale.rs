@@ -6,7 +6,7 @@ use puzzle_search::{Search, SlidingPuzzle, reverse_bfs_table};
 use crate::contest::{Arena, Side, median, peak_memory, timed};
 use crate::packed::Rules;
 
-#[path = "../../tests/common/plain.rs"]
+#[path = "../../tests/suite/plain.rs"]
 mod plain;
 
 fn puzzle(rows: usize, columns: usize) -> SlidingPuzzle {
