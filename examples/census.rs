@@ -7,10 +7,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use puzzle_search::{Goals, KnightsFen, Predecessors, Search, Table};
+use puzzle_search::{Goals, KnightsFen, Predecessors, Puzzle, Search, Table};
 
 /// Prints "DEPTH COUNT" lines: how many boards need exactly so many moves.
 #[derive(Parser)]
@@ -49,6 +49,14 @@ fn main() -> ExitCode {
         }
         let puzzle =
             common::parse_size(&args.puzzle).context("the puzzle must be \"knights\" or a size")?;
+        // Without a ranking, the library would learn that only by filling the memory.
+        if puzzle.ranking().is_none() && args.max_depth.is_none() {
+            let boards = (3..=puzzle.goal().tiles().len()).map(|n| n as f64).product::<f64>();
+            bail!(
+                "{boards:.1e} boards need over {:.0e} bytes of memory; try --max-depth",
+                boards / 4.0
+            );
+        }
         census(out, &common::with_goal(puzzle, args.goal.as_deref())?, &args)
     })
 }

@@ -83,6 +83,9 @@ pub fn for_each_board<B>(
     while let Some(board) = boards.next() {
         answer(board.with_context(|| name.clone())?, boards.line(), out)?;
     }
+    if file.is_some() && boards.line() == 0 {
+        note(format_args!("warning: {name} has no boards"));
+    }
     if let surplus @ 1.. = boards.surplus() {
         out.flush()?;
         note(format_args!("warning: {name} has {surplus} more board(s) than its count says"));

@@ -67,7 +67,7 @@ impl Marks {
         }
         match self.len {
             0 | 4 | 5 | 24 | SQUARES => Ok(()),
-            ..10 => Err(ParseErrorKind::RowLength { found: self.len }),
+            ..10 => Err(ParseErrorKind::RowLength { expected: 5, found: self.len }),
             found => Err(BoardError::WrongSize { expected: SQUARES, found }.into()),
         }
     }
@@ -81,7 +81,7 @@ impl Marks {
         }
         if marks.iter().any(|&(square, _)| square == Square::Empty) {
             return Err(match self.len {
-                4 => ParseErrorKind::RowLength { found: 4 },
+                4 => ParseErrorKind::RowLength { expected: 5, found: 4 },
                 found => BoardError::WrongSize { expected: SQUARES, found }.into(),
             });
         }
@@ -126,7 +126,9 @@ impl Rows {
         if let (Some(first), Some(second)) = (with_blank.next(), with_blank.next()) {
             // A row that only lacks a square is the likelier fault.
             return Err(match [second, first].into_iter().find(|row| row.open_end.is_some()) {
-                Some(short) => ParseError::new(short.line, ParseErrorKind::RowLength { found: 4 }),
+                Some(short) => {
+                    ParseError::new(short.line, ParseErrorKind::RowLength { expected: 5, found: 4 })
+                }
                 None => ParseError::new(second.line, BoardError::TwoBlanks),
             });
         }

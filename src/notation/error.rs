@@ -110,9 +110,11 @@ pub enum ParseErrorKind {
         /// The squares given.
         found: usize,
     },
-    /// A row of a Knights board is too long or too short.
-    #[error("the row has {found} squares, but needs 5")]
+    /// A row is too long or too short.
+    #[error("the row has {found} squares, but needs {expected}")]
     RowLength {
+        /// The squares needed.
+        expected: usize,
         /// The squares given.
         found: usize,
     },

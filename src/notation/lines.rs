@@ -211,12 +211,15 @@ fn plain(c: char) -> Option<char> {
     })
 }
 
-/// Whether a line holds no square: only spaces and punctuation, or a table's ruled line.
+/// Whether a line holds no square: only spaces and punctuation, a table's ruled line, or a fence
+/// around code in Markdown.
 fn is_empty(text: &str) -> bool {
     let only = |allowed: &[u8]| {
         text.bytes().all(|b| b <= b' ' && b.is_ascii_whitespace() || allowed.contains(&b))
     };
-    !text.bytes().any(|b| b.is_ascii_alphanumeric())
-        && (only(b",;|\"'()[]{}")
-            || only(b"-=+|:") && (text.contains("---") || text.contains("===")))
+    if text.bytes().any(|b| b.is_ascii_digit()) {
+        return false;
+    }
+    let is_rule = only(b"-=+|:") && (text.contains("---") || text.contains("==="));
+    only(b",;|\"'()[]{}") || is_rule || text.starts_with("```")
 }

@@ -154,7 +154,8 @@ where
     };
     let state_bytes = Hashed::<P::State, P::Key>::STATE_BYTES;
     let needed = Sweep::<P>::bytes_needed(size, width);
-    let break_even = width.map_or(needed, |width| width.bytes_for(size)) / state_bytes;
+    let array_bytes = width.map_or(needed, |width| width.bytes_for(size));
+    let break_even = array_bytes / state_bytes;
     let fits = monitor.has_room(needed);
     // What the hashed start holds must fit beside the array.
     let spare = || monitor.budget().saturating_sub(needed) / (2 * state_bytes);
@@ -165,7 +166,9 @@ where
         (None, false) => (monitor.budget() / (8 * state_bytes)).min(1 << 16),
     };
     let flood = Flood::run(puzzle, monitor, cap)?;
-    if flood.is_finished() {
+    let array_is_better =
+        || width.is_some() && array_bytes < flood.table.bytes() && monitor.has_room(needed);
+    if flood.is_finished() && !array_is_better() {
         return Ok(flood.into());
     }
 
@@ -180,7 +183,7 @@ where
         Some(distances) => Storage::Dense(distances),
     };
     // So little of the ranking is solvable that a hash map is smaller after all.
-    if width.is_some() && counts.iter().sum::<u64>() < break_even / 2 {
+    if width.is_some() && counts.iter().sum::<u64>() < break_even / 3 {
         drop(storage);
         return Ok(Flood::run(puzzle, monitor, u64::MAX)?.into());
     }

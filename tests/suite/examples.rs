@@ -101,6 +101,7 @@ fn faults_come_after_the_answers_so_far() {
         ("knights_fen no-such-file", "", "", "no-such-file"),
         ("sliding --goal 123456780", "", "", "--goal: line 1: the board is 3x3"),
         ("census 4x4", "", "", "of memory"),
+        ("census 5x5", "", "", "of memory"),
         ("rush_hour AAB", "", "", "3 squares"),
     ] {
         let (code, out, error) = run(command, input);

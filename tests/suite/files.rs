@@ -67,28 +67,29 @@ fn version_1_pattern_databases_open() {
     }
 }
 
-fn small_files() -> [Vec<u8>; 3] {
+/// A file with each kind of entries, and its puzzle.
+fn small_files() -> [(Vec<u8>, SlidingPuzzle); 3] {
     [
-        bytes_of(&reverse_bfs_table(sliding(2, 3)).unwrap()),
-        bytes_of(&Search::new().compact_table(sliding(2, 3)).unwrap()),
-        bytes_of(&Search::new().max_depth(1).reverse_bfs_table(sliding(2, 3)).unwrap()),
+        reverse_bfs_table(sliding(2, 3)),
+        Search::new().compact_table(sliding(2, 3)),
+        Search::new().max_depth(3).reverse_bfs_table(sliding(4, 4)),
     ]
+    .map(Result::unwrap)
+    .map(|table| (bytes_of(&table), table.puzzle().clone()))
 }
 
 #[test]
 fn every_truncation_and_flipped_bit_is_refused() {
-    for bytes in small_files() {
-        assert_eq!(bytes_of(&Table::read_from(sliding(2, 3), &bytes[..]).unwrap()), bytes);
+    for (bytes, puzzle) in small_files() {
+        let read = |bytes: &[u8]| Table::read_from(&puzzle, bytes);
+        assert_eq!(bytes_of(&read(&bytes).unwrap()), bytes);
         for len in 0..bytes.len() {
-            assert!(
-                matches!(Table::read_from(sliding(2, 3), &bytes[..len]), Err(FileError::Truncated)),
-                "{len}"
-            );
+            assert!(matches!(read(&bytes[..len]), Err(FileError::Truncated)), "{len}");
         }
         for bit in 0..8 * bytes.len() {
             let mut damaged = bytes.clone();
             damaged[bit / 8] ^= 1 << (bit % 8);
-            let error = Table::read_from(sliding(2, 3), &damaged[..]).unwrap_err();
+            let error = read(&damaged).unwrap_err();
             match bit / 8 {
                 0..8 => assert!(matches!(error, FileError::NotATable)),
                 8..12 if bit != 64 => assert!(matches!(error, FileError::NewerVersion { .. })),
@@ -117,7 +118,7 @@ proptest! {
 
 #[test]
 fn a_lying_header_with_a_good_checksum_is_refused() {
-    let [bytes, ..] = small_files();
+    let [(bytes, _), ..] = small_files();
     for (field, lie) in
         [16, 24, 32, 40].into_iter().flat_map(|field| [(field, 1 << 40), (field, u64::MAX)])
     {
@@ -147,7 +148,7 @@ fn another_puzzle_or_goal_is_named() {
 #[test]
 fn tables_can_follow_each_other_in_a_stream_but_not_in_a_file() {
     let both =
-        [bytes_of(&reverse_bfs_table(EightPuzzle::new()).unwrap()), small_files()[1].clone()]
+        [bytes_of(&reverse_bfs_table(EightPuzzle::new()).unwrap()), small_files()[1].0.clone()]
             .concat();
     let mut stream = &both[..];
     assert_eq!(Table::read_from(sliding(3, 3), &mut stream).unwrap().depth_counts().len(), 32);

@@ -34,7 +34,7 @@ impl Puzzle for Ring {
     fn moves(&self, &state: &u64) -> impl Iterator<Item = i64> {
         [-1, 1]
             .into_iter()
-            .filter(move |&step| !(self.breaks(Law::Reversibility) && (state, step) == (4, 1)))
+            .filter(move |&step| !(self.breaks(Law::Reversibility) && (state, step) == (5, -1)))
     }
     fn apply(&self, state: &mut u64, step: i64) {
         *state = (*state + self.len).wrapping_add_signed(step) % self.len;

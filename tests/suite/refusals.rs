@@ -35,6 +35,9 @@ fn sliding_boards() {
         ("1 2 3 4 \u{1b}[5 6 7 8 x", 0, "line 1: stray character '\\u{1b}'"),
         ("12345678\n123456780", 0, "line 1: the board is cut short: it has 8 of its 9 squares"),
         ("1 2 3 4 5 6 7 x\n8 1 2 3 4 5 6 7 x", 0, "line 1: the board is cut short"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0", 0, "line 3: tile 10 is out of range"),
+        ("1 2 3 4 5 6 7 8 x 1 2 3 4 5 6 7 12 x", 1, "line 1: tile 12 is out of range"),
+        ("2,3,4\n1,,0\n7,6,8\n2,3,4", 0, "line 2: the row has 2 squares, but needs 3"),
         ("1 2 3 4 5 6 7 8 x 5", 0, "line 1: the board is cut short"),
         ("1 2 3\n4 5 6\n\n7 8 x\n1 2 3\n4 5 6", 0, "line 5: the board is cut short"),
         (
@@ -65,11 +68,7 @@ fn a_mistyped_board_is_no_title() {
         "ab",
     ] {
         let text = format!("{first}\n123456780");
-        assert_starts(
-            refusal(EightPuzzle::new().read_boards(text.as_bytes())),
-            0,
-            "line 1: stray character",
-        );
+        assert_starts(refusal(EightPuzzle::new().read_boards(text.as_bytes())), 0, "line 1: ");
     }
     for first in
         ["Start 10110/01*11/10111/01001/00000", "BBBBB/WBBBB/WW BB/WWWWB/WWWWW", "10qqq", "lOllO"]

@@ -168,7 +168,8 @@ fn storage_is_whichever_is_smaller() {
     let limited = |depth| {
         Search::new().max_depth(depth).reverse_bfs_table(EightPuzzle::new()).unwrap().memory()
     };
-    assert!(limited(8) < 181_440 / 4);
+    assert!(limited(8) < 181_440 / 3);
+    assert!((9..25).all(|depth| limited(depth) <= 181_440));
     assert_eq!(limited(25), 181_440);
     for ranks in [10_000_000, usize::MAX] {
         let table = reverse_bfs_table(Chain { len: 5000, ranks }).unwrap();

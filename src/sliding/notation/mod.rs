@@ -148,8 +148,33 @@ impl<B> Tiles<B> {
                 BoardError::WrongShape { expected: (rows, columns), found: (columns, rows) };
             return Err(ParseError::new(self.lines[0], transposed));
         }
-        SlidingBoard::checked(self.shape, tiles)
-            .map_err(|(square, error)| ParseError::new(self.lines[square], error))
+        SlidingBoard::checked(self.shape, tiles).map_err(|(square, error)| {
+            self.uneven_row().unwrap_or_else(|| ParseError::new(self.lines[square], error))
+        })
+    }
+
+    /// In a faulty board that has a line for each row, a row of the wrong length is the real cause.
+    fn uneven_row(&self) -> Option<ParseError> {
+        let (rows, expected) = self.shape.sides();
+        let lines: Vec<_> = self.lines[..self.len].chunk_by(|a, b| a == b).collect();
+        let by_rows = lines.len() >= rows && lines.iter().any(|line| line.len() == expected);
+        let uneven = lines.iter().find(|line| by_rows && line.len() != expected)?;
+        Some(ParseError::new(
+            uneven[0],
+            ParseErrorKind::RowLength { expected, found: uneven.len() },
+        ))
+    }
+
+    /// Whether what follows a board on its line looks like more of that board rather than the start
+    /// of another: less than a row, or the higher tiles of a larger shape.
+    fn has_spilled_over(&self, line: Line<'_>, result: &Result<(), ParseError>) -> bool {
+        match result.as_ref().map_err(ParseError::kind) {
+            Ok(()) => (1..self.shape.columns()).contains(&self.len),
+            Err(ParseErrorKind::Board(BoardError::TileOutOfRange { .. })) => {
+                !tokens(line.text).count().is_multiple_of(self.shape.squares())
+            }
+            Err(_) => false,
+        }
     }
 
     /// Whether a line is whole boards by itself, and so continues no other.
@@ -174,8 +199,7 @@ impl<B: 'static> Grammar<B> for Tiles<B> {
             found.push(wrap(board), first_line, in_doubt);
             ended_a_board = true;
         });
-        // Less than a row after a board: more likely a tile too many than the start of another.
-        if ended_a_board && (1..self.shape.columns()).contains(&self.len) {
+        if ended_a_board && self.has_spilled_over(line, &result) {
             found.doubt_last();
         }
         result
@@ -197,17 +221,21 @@ impl<B: 'static> Grammar<B> for Tiles<B> {
             .collect();
         let tile = |word: &str| word.parse::<usize>().ok().filter(|&tile| tile <= squares);
         let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
-        let mut different = 0u32;
-        for word in &words {
-            if let Some(tile) = tile(word) {
-                different |= 1 << tile;
-            } else if squares <= 10 && digits(word) + 1 >= word.len() {
-                different = word
-                    .bytes()
-                    .filter(u8::is_ascii_digit)
-                    .fold(different, |set, b| set | 1 << (b - b'0'));
-            }
-        }
+        let digit_set = |word: &str| {
+            word.bytes().filter(u8::is_ascii_digit).fold(0u32, |set, b| set | 1 << (b - b'0'))
+        };
+        // A row or a board that is run together, as opposed to a year or a problem's number.
+        let is_run = |word: &str| {
+            let (len, repeats) =
+                (word.len(), digit_set(word).count_ones() as usize != digits(word));
+            let fits = len.is_multiple_of(self.shape.columns()) || len + 1 >= squares;
+            squares <= 10 && fits && digits(word) + 1 >= len && (len > 4 || !repeats)
+        };
+        let different = words.iter().fold(0u32, |set, word| match tile(word) {
+            Some(tile) => set | 1 << tile,
+            None if is_run(word) => set | digit_set(word),
+            None => set,
+        });
         let mostly_tiles = 2 * words.iter().filter_map(|word| tile(word)).count() > words.len();
         let mostly_digits = matches!(words[..], [word] if 2 * digits(word) > word.len());
         mostly_tiles
