@@ -1,267 +1,117 @@
-//! How sliding boards are written: a stream of tiles, cut into boards.
+//! How sliding boards are written, and the shape of one that stands alone.
 
+mod tiles;
 mod tokens;
 
 use std::str::FromStr;
 
-use tokens::{Style, is_separator, tokens};
+pub(super) use tiles::Tiles;
+use tokens::{MAX_RUN_TOGETHER, Style, tokens};
 
 use super::SlidingBoard;
-use super::shape::{MAX_SQUARES, Shape};
+use super::shape::Shape;
 use crate::notation::{
-    BoardError, Found, Gaps, Grammar, Line, Lines, ParseError, ParseErrorKind, Role, has_word,
-    lone_number, parse_one,
+    BoardError, Lines, ParseError, ParseErrorKind, has_word, lone_number, parse_one,
 };
+
+fn parse_as(shape: Shape, text: &str) -> Result<SlidingBoard, ParseError> {
+    parse_one(text, Tiles::new(shape, |board| board))
+}
 
 impl FromStr for SlidingBoard {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        // Without a shape, reading as 3x3 still names most faults better than the count does.
-        let parse = |shape| parse_one(text, Tiles::new(shape, |board| board));
-        shape_shown(text).map_or_else(
-            |unknown| match parse(Shape::EIGHT) {
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ParseErrorKind::CutShort { .. } | ParseErrorKind::Board(_)
-                    ) =>
-                {
-                    Err(unknown)
-                }
-                other => other,
-            },
-            parse,
-        )
-    }
-}
-
-/// Parses one board of a known shape.
-pub(super) fn parse_for(shape: Shape, text: &str) -> Result<SlidingBoard, ParseError> {
-    parse_one(text, Tiles::new(shape, |board| board)).map_err(|error| {
-        match text.parse::<SlidingBoard>() {
-            Ok(other) if other.shape() != shape => {
-                let kind = BoardError::WrongShape {
-                    expected: shape.sides(),
-                    found: other.shape().sides(),
-                };
-                ParseError::new(error.line(), kind)
+        let layout = Layout::of(text);
+        let squares = match layout.shape() {
+            Ok(shape) => return parse_as(shape, text),
+            Err(squares) => squares,
+        };
+        // A fault that does not depend on the shape, such as a stray character, is the better news.
+        parse_as(Shape::EIGHT, text).map_err(|error| match error.kind() {
+            ParseErrorKind::CutShort { .. }
+            | ParseErrorKind::RowLength { .. }
+            | ParseErrorKind::Board(_) => {
+                ParseError::new(layout.first_line, ParseErrorKind::UnknownShape(squares))
             }
             _ => error,
-        }
-    })
+        })
+    }
 }
 
-/// The shape of the one board in a text: that of its rows if they are even, or else a square.
-fn shape_shown(text: &str) -> Result<Shape, ParseError> {
-    // For each row, its tiles if numbers are whole, and if each character is a tile.
-    let mut rows: Vec<[usize; 2]> = Vec::new();
-    let (mut lines, mut first_line, mut has_count) = (Lines::new(text.as_bytes()), None, false);
-    while let Ok(Some(line)) = lines.next() {
-        if first_line.is_none() && has_word(line.text) {
-            continue;
-        }
-        if first_line.replace(first_line.unwrap_or(line.number)).is_none() {
-            has_count = lone_number(line.text).is_some_and(|digits| digits.len() == 1);
-        }
-        let run_together = Style::of(line.text, 10) == Style::RunTogether;
-        let mut starts_row = true;
-        for (token, after_break) in tokens(line.text) {
-            if std::mem::take(&mut starts_row) || after_break {
-                rows.push([0, 0]);
-            }
-            if let Some([whole, split]) = rows.last_mut() {
-                *whole += 1;
-                *split += if run_together { token.len() } else { 1 };
-            }
-        }
-    }
-    let shape_of = |rows: &[[usize; 2]]| {
-        let by = usize::from(rows.iter().map(|row| row[1]).sum::<usize>() <= 10);
-        let squares: usize = rows.iter().map(|row| row[by]).sum();
-        let even = rows.first().filter(|first| rows.iter().all(|row| row[by] == first[by]));
-        let square =
-            (squares.isqrt().pow(2) == squares).then(|| (squares.isqrt(), squares.isqrt()));
-        let shown = even.map(|first| (rows.len(), first[by])).into_iter().chain(square);
-        shown.into_iter().find_map(|(rows, columns)| Shape::new(rows, columns).ok()).ok_or(squares)
+/// Parses one board of a known shape. A good board of another shape is named as such.
+pub(super) fn parse_for(shape: Shape, text: &str) -> Result<SlidingBoard, ParseError> {
+    let error = match parse_as(shape, text) {
+        Ok(board) => return Ok(board),
+        Err(error) => error,
     };
-    let without_count = if has_count { shape_of(&rows[1..]).ok() } else { None };
-    without_count.map_or_else(|| shape_of(&rows), Ok).map_err(|squares| {
-        ParseError::new(first_line.unwrap_or(1), ParseErrorKind::UnknownShape(squares))
-    })
+    let other = text.parse::<SlidingBoard>().ok().filter(|other| other.shape() != shape);
+    let found = other.ok_or(error.clone())?.shape().sides();
+    Err(ParseError::new(error.line(), BoardError::WrongShape { expected: shape.sides(), found }))
 }
 
-/// The tiles of the board that is under way.
-pub(super) struct Tiles<B> {
-    shape: Shape,
-    wrap: fn(SlidingBoard) -> B,
-    tiles: [u8; MAX_SQUARES],
-    lines: [u64; MAX_SQUARES],
-    len: usize,
-    /// A bit for each tile that the text shows at the start of a row.
-    row_starts: u32,
-    gaps: Gaps,
+/// The rows that a text shows.
+#[derive(Default)]
+struct Layout {
+    rows: Vec<RowLength>,
+    first_line: u64,
+    /// Whether the first row is a lone digit, which may be a count or a size.
+    may_have_count: bool,
 }
 
-impl<B> Tiles<B> {
-    pub fn new(shape: Shape, wrap: fn(SlidingBoard) -> B) -> Self {
-        let (tiles, lines) = ([0; MAX_SQUARES], [0; MAX_SQUARES]);
-        Self { shape, wrap, tiles, lines, len: 0, row_starts: 0, gaps: Gaps::default() }
-    }
+#[derive(Clone, Copy, Default)]
+struct RowLength {
+    /// If each number is a tile.
+    spaced: usize,
+    /// If digits are run together wherever they can be.
+    run_together: usize,
+}
 
-    /// Adds a line's tiles, and passes on each board that they complete with its line and doubt.
-    fn add_line(
-        &mut self,
-        line: Line<'_>,
-        mut board_done: impl FnMut(SlidingBoard, u64, bool),
-    ) -> Result<(), ParseError> {
-        let squares = self.shape.squares();
-        let mut starts_row = true;
-        tokens::read(line.text, squares, |tile, after_break| {
-            let tile = tile.map_err(|kind| line.error(kind))?;
-            self.row_starts |=
-                u32::from(std::mem::take(&mut starts_row) || after_break) << self.len;
-            (self.tiles[self.len], self.lines[self.len]) = (tile, line.number);
-            self.len += 1;
-            if self.len == squares {
-                board_done(self.board()?, self.lines[0], self.gaps.are_uneven());
-                (self.len, self.row_starts, self.gaps) = (0, 0, Gaps::default());
+impl Layout {
+    fn of(text: &str) -> Self {
+        let (mut layout, mut lines) = (Self::default(), Lines::new(text.as_bytes()));
+        while let Ok(Some(line)) = lines.next() {
+            if layout.rows.is_empty() {
+                if has_word(line.text) {
+                    continue;
+                }
+                layout.first_line = line.number;
+                layout.may_have_count =
+                    lone_number(line.text).is_some_and(|digits| digits.len() == 1);
             }
-            Ok(())
-        })
-    }
-
-    fn board(&mut self) -> Result<SlidingBoard, ParseError> {
-        let (rows, columns) = self.shape.sides();
-        let tiles = &mut self.tiles[..self.len];
-        if !tiles.contains(&0) {
-            // The highest number stands for the blank.
-            tiles
-                .iter_mut()
-                .filter(|tile| usize::from(**tile) == rows * columns)
-                .for_each(|tile| *tile = 0);
+            layout.add(line.text);
         }
-        if rows != columns
-            && self.row_starts | 1 == (0..columns).map(|row| 1 << (row * rows)).sum::<u32>()
-        {
-            let transposed =
-                BoardError::WrongShape { expected: (rows, columns), found: (columns, rows) };
-            return Err(ParseError::new(self.lines[0], transposed));
-        }
-        SlidingBoard::checked(self.shape, tiles).map_err(|(square, error)| {
-            self.uneven_row().unwrap_or_else(|| ParseError::new(self.lines[square], error))
-        })
+        layout
     }
 
-    /// In a faulty board that has a line for each row, a row of the wrong length is the real cause.
-    fn uneven_row(&self) -> Option<ParseError> {
-        let (rows, expected) = self.shape.sides();
-        let lines: Vec<_> = self.lines[..self.len].chunk_by(|a, b| a == b).collect();
-        let by_rows = lines.len() >= rows && lines.iter().any(|line| line.len() == expected);
-        let uneven = lines.iter().find(|line| by_rows && line.len() != expected)?;
-        Some(ParseError::new(
-            uneven[0],
-            ParseErrorKind::RowLength { expected, found: uneven.len() },
-        ))
-    }
-
-    /// Whether what follows a board on its line looks like more of that board rather than the start
-    /// of another: less than a row, or the higher tiles of a larger shape.
-    fn has_spilled_over(&self, line: Line<'_>, result: &Result<(), ParseError>) -> bool {
-        match result.as_ref().map_err(ParseError::kind) {
-            Ok(()) => (1..self.shape.columns()).contains(&self.len),
-            Err(ParseErrorKind::Board(BoardError::TileOutOfRange { .. })) => {
-                !tokens(line.text).count().is_multiple_of(self.shape.squares())
+    fn add(&mut self, line: &str) {
+        let is_spaced = Style::of(line, MAX_RUN_TOGETHER) == Style::Spaced;
+        let mut row = RowLength::default();
+        for (token, after_break) in tokens(line) {
+            if after_break && row.spaced > 0 {
+                self.rows.push(std::mem::take(&mut row));
             }
-            Err(_) => false,
+            row.spaced += 1;
+            row.run_together += if is_spaced { 1 } else { token.len() };
         }
+        self.rows.extend((row.spaced > 0).then_some(row));
     }
 
-    /// Whether a line is whole boards by itself, and so continues no other.
-    fn stands_alone(&self, line: Line<'_>) -> bool {
-        let mut alone = Self::new(self.shape, self.wrap);
-        line.text.len() >= self.shape.squares()
-            && alone.add_line(line, |_, _, _| ()).is_ok()
-            && alone.len == 0
+    /// The shape, or else the number of squares.
+    fn shape(&self) -> Result<Shape, usize> {
+        let without_count = self.may_have_count.then(|| shape_of(&self.rows[1..]).ok()).flatten();
+        without_count.map_or_else(|| shape_of(&self.rows), Ok)
     }
 }
 
-impl<B: 'static> Grammar<B> for Tiles<B> {
-    fn feed(&mut self, line: Line<'_>, found: &mut Found<B>) -> Result<(), ParseError> {
-        if self.len > 0 {
-            if self.stands_alone(line) {
-                return self.finish();
-            }
-            self.gaps.note(line);
-        }
-        let (wrap, mut ended_a_board) = (self.wrap, false);
-        let result = self.add_line(line, |board, first_line, in_doubt| {
-            found.push(wrap(board), first_line, in_doubt);
-            ended_a_board = true;
-        });
-        if ended_a_board && self.has_spilled_over(line, &result) {
-            found.doubt_last();
-        }
-        result
-    }
-
-    fn finish(&self) -> Result<(), ParseError> {
-        if self.len == 0 {
-            return Ok(());
-        }
-        let kind = ParseErrorKind::CutShort { expected: self.shape.squares(), found: self.len };
-        Err(ParseError::new(self.lines[0], kind))
-    }
-
-    fn resembles_board(&self, text: &str) -> bool {
-        let squares = self.shape.squares();
-        let words: Vec<&str> = text
-            .split(|c: char| is_separator(c) || c == ':' || c == '=')
-            .filter(|it| !it.is_empty())
-            .collect();
-        let tile = |word: &str| word.parse::<usize>().ok().filter(|&tile| tile <= squares);
-        let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
-        let digit_set = |word: &str| {
-            word.bytes().filter(u8::is_ascii_digit).fold(0u32, |set, b| set | 1 << (b - b'0'))
-        };
-        // A row or a board that is run together, as opposed to a year or a problem's number.
-        let is_run = |word: &str| {
-            let (len, repeats) =
-                (word.len(), digit_set(word).count_ones() as usize != digits(word));
-            let fits = len.is_multiple_of(self.shape.columns()) || len + 1 >= squares;
-            squares <= 10 && fits && digits(word) + 1 >= len && (len > 4 || !repeats)
-        };
-        let different = words.iter().fold(0u32, |set, word| match tile(word) {
-            Some(tile) => set | 1 << tile,
-            None if is_run(word) => set | digit_set(word),
-            None => set,
-        });
-        let mostly_tiles = 2 * words.iter().filter_map(|word| tile(word)).count() > words.len();
-        let mostly_digits = matches!(words[..], [word] if 2 * digits(word) > word.len());
-        mostly_tiles
-            || mostly_digits
-            || different.count_ones() as usize >= (3 * squares).div_ceil(4)
-    }
-
-    fn role(&self, digits: &str) -> Role {
-        let squares = self.shape.squares();
-        let different = ('0'..='9').filter(|&digit| digits.contains(digit)).count();
-        let is_board_or_nearly =
-            digits.len() >= (squares - 1).max(4) && different >= (squares - 2).max(3);
-        if digits.len() >= 9 || (squares <= 10 && is_board_or_nearly) {
-            Role::Squares
-        } else if digits.matches('0').count() >= 2 && digits != "00" {
-            Role::Count
-        } else {
-            Role::Either
-        }
-    }
-
-    fn side(&self) -> Option<u64> {
-        (self.shape.rows() == self.shape.columns()).then(|| self.shape.rows() as u64)
-    }
-
-    fn boxed_clone(&self) -> Box<dyn Grammar<B>> {
-        Box::new(Self { ..*self })
-    }
+/// The shape of the rows if they are even, or else a square.
+fn shape_of(rows: &[RowLength]) -> Result<Shape, usize> {
+    let is_small = rows.iter().map(|row| row.run_together).sum::<usize>() <= MAX_RUN_TOGETHER;
+    let lengths: Vec<_> =
+        rows.iter().map(|row| if is_small { row.run_together } else { row.spaced }).collect();
+    let squares: usize = lengths.iter().sum();
+    let even = lengths.first().filter(|&first| lengths.iter().all(|length| length == first));
+    let shown = even.and_then(|&columns| Shape::new(rows.len(), columns).ok());
+    let side = Some(squares.isqrt()).filter(|side| side * side == squares);
+    shown.or_else(|| Shape::new(side?, side?).ok()).ok_or(squares)
 }

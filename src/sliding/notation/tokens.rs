@@ -4,6 +4,9 @@ use std::iter;
 
 use crate::notation::{BoardError, ParseErrorKind};
 
+/// Up to this many squares, every tile has one digit.
+pub(super) const MAX_RUN_TOGETHER: usize = 10;
+
 /// Whether a character parts tiles.
 #[inline]
 pub(super) fn is_separator(c: char) -> bool {
@@ -53,7 +56,7 @@ impl Style {
     /// padded numbers (`01 02`) and decimals (`1.0`), which have too many blanks to be run together.
     #[inline]
     pub fn of(text: &str, squares: usize) -> Self {
-        if squares > 10 {
+        if squares > MAX_RUN_TOGETHER {
             return Self::Spaced;
         }
         let (mut padded, mut long) = (0, 0);

@@ -5,10 +5,13 @@
 
 mod cache;
 mod database;
+mod lookup;
 mod orders;
 mod partition;
 mod pattern;
 mod regions;
+mod view;
 
-pub use database::{PatternDatabase, PatternMemo};
+pub use database::PatternDatabase;
+pub use lookup::PatternMemo;
 pub use partition::{Partition, PartitionError, Preset};
