@@ -43,7 +43,7 @@ fn by_depth<P: Puzzle>(
         let Ok(ready) = (strategy.set_up)(&mut Search::new()) else { continue };
         for (depth, starts, agreed) in &cases {
             let lengths = |mut search: Search| {
-                let length = |start| Some((ready.solve)(&mut search, start).solution()?.len());
+                let length = |start| Some((ready.solve)(&mut search, start).into_solution()?.len());
                 starts.iter().map(length).collect::<Option<Vec<_>>>()
             };
             let Some(found) = lengths(Search::new().max_nodes(1_000_000)) else { break };

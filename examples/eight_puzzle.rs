@@ -111,6 +111,6 @@ impl Tables {
                 slot.insert(reverse_bfs_table(EightPuzzle::with_goal(renamed(goal)?))?)
             }
         };
-        Ok(table.solve(&renamed(start)?).solution().map(|solution| solution.moves().clone()))
+        Ok(table.solve(&renamed(start)?).into_solution().map(|solution| solution.moves().clone()))
     }
 }

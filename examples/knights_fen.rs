@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
                 self.solve(board)
             }
             Outcome::Stopped(reason) => bail!(reason),
-            outcome => Ok(outcome.solution()),
+            outcome => Ok(outcome.into_solution()),
         }
     }
 }

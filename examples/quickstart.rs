@@ -31,7 +31,8 @@ where
 {
     let mut search = Search::new().max_depth(bound);
 
-    let solution = search.bounded_dfs(puzzle, &board, bound).solution().context("no solution")?;
+    let solution =
+        search.bounded_dfs(puzzle, &board, bound).into_solution().context("no solution")?;
     let stats = search.stats();
     common::draw(out, puzzle, &solution)?;
     writeln!(out, "bounded_dfs        {} moves: {}", solution.len(), solution.moves())?;
@@ -40,7 +41,7 @@ where
     let table = search.reverse_bfs_table(puzzle)?;
     let stats = search.stats();
     let started = Instant::now();
-    let solution = table.solve(&board).solution().context("no solution")?;
+    let solution = table.solve(&board).into_solution().context("no solution")?;
     let elapsed = started.elapsed();
     writeln!(out, "reverse_bfs_table  {} moves: {}", solution.len(), solution.moves())?;
     writeln!(

@@ -86,7 +86,7 @@ fn main() -> ExitCode {
                 spinner.finish_and_clear();
                 let stats = search.stats();
                 print_answer(out, args.judge, &outcome, &stats)?;
-                if let Some(solution) = outcome.solution().filter(|_| args.show) {
+                if let Some(solution) = outcome.into_solution().filter(|_| args.show) {
                     common::draw(out, &puzzle, &solution)?;
                 }
                 out.flush()?; // The next board may take long.

@@ -34,7 +34,8 @@
 //!
 //! - `parallel` (default): tables and [`Search::parallel_ida_star`] use rayon's threads. Without
 //!   it, the same calls give the same answers on one thread.
-//! - `serde`: boards, moves and solutions as their text, checked on the way in.
+//! - `serde`: the built-in boards, moves and solutions, checked on the way in. For another puzzle,
+//!   deserialize the start and the [`Moves`], and pass them to [`Solution::new`].
 
 pub mod cantor;
 pub mod heuristic;

@@ -14,7 +14,7 @@ pub fn solving(arena: &mut Arena) {
     arena.contest(
         "8-puzzle, 1,000 boards, depth first",
         Side("bounded_dfs", || {
-            all(&|board| bounded_dfs(&puzzle, board, 31).solution().unwrap().len())
+            all(&|board| bounded_dfs(&puzzle, board, 31).into_solution().unwrap().len())
         }),
         Side("idastar", || all(&|board| rules.idastar(board.as_ref(), |_| ()))),
     );
@@ -30,7 +30,7 @@ pub fn solving(arena: &mut Arena) {
     };
     arena.contest(
         "8-puzzle, 1,000 boards, from the table",
-        Side("solve", || all(&|board| table.solve(board).solution().unwrap().len())),
+        Side("solve", || all(&|board| table.solve(board).into_solution().unwrap().len())),
         Side("astar", || all(&by_astar)),
     );
     arena.note("8-puzzle table, memory", || format!("{} bytes", table.memory()));

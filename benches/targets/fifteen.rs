@@ -44,7 +44,7 @@ pub fn manhattan(arena: &mut Arena) {
         let mut search = Search::new();
         let solve = |board| {
             (
-                search.ida_star(&puzzle, board, &Manhattan).solution().unwrap().len(),
+                search.ida_star(&puzzle, board, &Manhattan).into_solution().unwrap().len(),
                 search.stats().nodes,
             )
         };
@@ -104,7 +104,8 @@ pub fn pattern_databases(arena: &mut Arena) {
         let mut search = Search::new().threads(threads);
         let (mut moves, mut nodes) = (0, 0);
         for board in &boards {
-            moves += search.parallel_ida_star(&puzzle, board, database).solution().unwrap().len();
+            moves +=
+                search.parallel_ida_star(&puzzle, board, database).into_solution().unwrap().len();
             nodes += search.stats().nodes;
         }
         assert_eq!(total.replace(Some(moves)).unwrap_or(moves), moves);

@@ -68,7 +68,7 @@ fn by_pathfinding(
 }
 
 fn length<S, M>(outcome: Outcome<S, M>) -> Option<usize> {
-    outcome.solution().map(|solution| solution.len())
+    outcome.into_solution().map(|solution| solution.len())
 }
 
 /// Half scrambles of 1 to 20 moves, half random boards.

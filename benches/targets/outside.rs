@@ -92,9 +92,9 @@ pub fn puzzles(arena: &mut Arena) {
     arena.contest(
         "Rush Hour, three levels",
         Side("bfs", || {
-            levels
-                .each_ref()
-                .map(|(level, start)| Search::new().bfs(level, start).solution().unwrap().len())
+            levels.each_ref().map(|(level, start)| {
+                Search::new().bfs(level, start).into_solution().unwrap().len()
+            })
         }),
         Side("bfs", || levels.each_ref().map(by_pathfinding)),
     );

@@ -51,7 +51,7 @@ use crate::puzzle::after;
 /// }
 ///
 /// let outcome = Search::new().ida_star(&EightPuzzle::new(), &"12x453786".parse()?, &BlankRow);
-/// assert_eq!(outcome.solution().unwrap().moves().to_string(), "dd");
+/// assert_eq!(outcome.into_solution().unwrap().moves().to_string(), "dd");
 /// # Ok::<(), puzzle_search::notation::ParseError>(())
 /// ```
 pub trait Heuristic<P: Puzzle> {
@@ -167,7 +167,7 @@ impl<P: Puzzle, A: Heuristic<P>, B: Heuristic<P>> Heuristic<P> for Max<A, B> {
 ///     board.tiles().zip(1..).filter(|&(tile, home)| tile != 0 && tile != home).count() as u32
 /// });
 /// let outcome = Search::new().a_star(&EightPuzzle::new(), &"23415x768".parse()?, &misplaced);
-/// assert_eq!(outcome.solution().unwrap().len(), 19);
+/// assert_eq!(outcome.into_solution().unwrap().len(), 19);
 /// # Ok::<(), puzzle_search::notation::ParseError>(())
 /// ```
 #[must_use]

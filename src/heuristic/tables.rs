@@ -20,7 +20,7 @@ use crate::{Goals, Heuristic, Puzzle, Table};
 ///
 /// let board = "10110/01*11/10111/01001/00000".parse()?;
 /// let outcome = Search::new().ida_star(&knights, &board, &heuristic);
-/// assert_eq!(outcome.solution().unwrap().len(), 7);
+/// assert_eq!(outcome.into_solution().unwrap().len(), 7);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Perimeter<Q: Puzzle> {
@@ -29,6 +29,9 @@ pub struct Perimeter<Q: Puzzle> {
 
 impl<Q: Puzzle> Perimeter<Q> {
     /// Wraps a table of the puzzle that will be searched, of any depth.
+    ///
+    /// Each search checks that the table has all of its goals. It cannot check the rules, which
+    /// must be the same; [`Checker::heuristic`](crate::laws::Checker::heuristic) can.
     #[must_use]
     pub fn new(table: Table<Q>) -> Self {
         Self { table }
@@ -56,9 +59,8 @@ impl<P: Goals, Q: Puzzle<State = P::State>> Heuristic<P> for Perimeter<Q> {
     }
 
     fn suits(&self, puzzle: &P) -> bool {
-        // The first goal is enough to catch a mix-up, and keeps this cheap where goals are many.
         let ours = self.table.puzzle();
-        puzzle.goals().next().is_none_or(|goal| ours.is_valid(&goal) && ours.is_goal(&goal))
+        puzzle.goals().all(|goal| ours.is_valid(&goal) && ours.is_goal(&goal))
     }
 }
 
@@ -104,7 +106,7 @@ impl<P: Goals, Q: Puzzle<State = P::State>> Heuristic<P> for Perimeter<Q> {
 /// // Ignore the last wheel.
 /// let three_wheels = Projection::new(reverse_bfs_table(Lock::<3>)?, |d: &[u8; 4]| [d[0], d[1], d[2]]);
 /// let outcome = Search::new().a_star(&Lock::<4>, &[1, 9, 8, 4], &three_wheels);
-/// assert_eq!(outcome.solution().unwrap().len(), 8);
+/// assert_eq!(outcome.into_solution().unwrap().len(), 8);
 /// # Ok::<(), puzzle_search::TableError>(())
 /// ```
 pub struct Projection<Q: Puzzle, F> {

@@ -29,7 +29,7 @@ use crate::{Goals, Predecessors, Puzzle, Ranking, successors};
 /// use puzzle_search::{KnightsFen, bounded_dfs};
 ///
 /// let board = "10110/01*11/10111/01001/00000".parse()?;
-/// let solution = bounded_dfs(&KnightsFen::new(), &board, 10).solution().unwrap();
+/// let solution = bounded_dfs(&KnightsFen::new(), &board, 10).into_solution().unwrap();
 /// assert_eq!(solution.len(), 7);
 /// # Ok::<(), puzzle_search::notation::ParseError>(())
 /// ```

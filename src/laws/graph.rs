@@ -56,11 +56,11 @@ impl<'a, P: Puzzle<State: Debug>> Graph<'a, P> {
             Law::Validity,
             "there is no start and no goal to explore from"
         );
-        graph.is_closed = graph.spread(checker, checker.max_moves / 4 * 3)?;
+        graph.is_closed = graph.spread(checker, checker.budget / 4 * 3)?;
         if !graph.is_closed {
             graph.wander(checker)?;
         } else if let Some(ranking) =
-            graph.puzzle.ranking().filter(|it| it.size() <= checker.max_moves as u64)
+            graph.puzzle.ranking().filter(|it| it.size() <= checker.budget as u64)
         {
             // The ranking may know states that faulty goals or predecessors would keep hidden.
             for state in (0..ranking.size()).filter_map(|rank| ranking.unrank(rank)) {
@@ -68,7 +68,7 @@ impl<'a, P: Puzzle<State: Debug>> Graph<'a, P> {
                     graph.add(state);
                 }
             }
-            graph.is_closed = graph.spread(checker, checker.max_moves)?;
+            graph.is_closed = graph.spread(checker, checker.budget)?;
         }
         graph.measure();
         Ok(graph)
@@ -86,8 +86,13 @@ impl<'a, P: Puzzle<State: Debug>> Graph<'a, P> {
     /// keeps a walk solvable.
     fn expand(&mut self, checker: &Checker<'a, P>, at: usize) -> Result<Vec<usize>, Violation> {
         let (puzzle, state) = (self.puzzle, self.states[at].clone());
-        let mut edges = Vec::new();
+        let mut edges: Edges<P::Move> = Vec::new();
         for mv in puzzle.moves(&state) {
+            require!(
+                edges.iter().all(|edge| edge.0 != mv),
+                Law::Moves,
+                "{state:?} has {mv:?} twice"
+            );
             let next = after(puzzle, &state, mv);
             require!(
                 puzzle.is_valid(&next),
@@ -133,7 +138,7 @@ impl<'a, P: Puzzle<State: Debug>> Graph<'a, P> {
     /// Spends the rest of the budget on random walks away from the states met so far.
     fn wander(&mut self, checker: &Checker<'a, P>) -> Result<(), Violation> {
         let mut rng = fastrand::Rng::with_seed(checker.seed);
-        while self.work < checker.max_moves {
+        while self.work < checker.budget {
             let mut at = Some(rng.usize(..self.states.len()));
             for _ in 0..WALK_LENGTH {
                 let Some(here) = at else { break };

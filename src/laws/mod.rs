@@ -65,7 +65,7 @@ pub struct Checker<'a, P: Puzzle> {
     predecessors: Option<Lister<'a, P, P::State>>,
     claims_reversible: bool,
     heuristics: Vec<Box<Check<'a, P>>>,
-    max_moves: usize,
+    budget: usize,
     seed: u64,
 }
 
@@ -83,7 +83,7 @@ impl<'a, P: Puzzle<State: Debug>> Checker<'a, P> {
             predecessors: None,
             claims_reversible: false,
             heuristics: Vec::new(),
-            max_moves: 1_000_000,
+            budget: 1_000_000,
             seed: 0,
         }
     }
@@ -124,8 +124,8 @@ impl<'a, P: Puzzle<State: Debug>> Checker<'a, P> {
 
     /// Explores about this many moves. The default, a million, covers the 8-puzzle whole and takes
     /// about a second in an optimised build. Time and memory are in proportion.
-    pub fn max_moves(mut self, moves: usize) -> Self {
-        self.max_moves = moves;
+    pub fn budget(mut self, moves: usize) -> Self {
+        self.budget = moves;
         self
     }
 
@@ -142,12 +142,12 @@ impl<'a, P: Puzzle<State: Debug>> Checker<'a, P> {
     /// The first broken law that is found. An invalid start breaks [`Law::Validity`], and so does
     /// having no state to explore at all.
     pub fn run(&self) -> Result<Coverage, Violation> {
-        let goals = self.goals.as_ref().map(|goals| goals(&self.max_moves.saturating_add(1)));
+        let goals = self.goals.as_ref().map(|goals| goals(&self.budget.saturating_add(1)));
         let graph = Graph::explore(self, goals.as_deref().unwrap_or_default())?;
         // Each law is checked before those whose checks rely on it.
         rules::keys(&graph)?;
         if let Some(goals) = &goals {
-            rules::goals(&graph, goals, goals.len() <= self.max_moves)?;
+            rules::goals(&graph, goals, goals.len() <= self.budget)?;
         }
         if self.claims_reversible {
             rules::reversibility(&graph)?;
@@ -155,7 +155,7 @@ impl<'a, P: Puzzle<State: Debug>> Checker<'a, P> {
         if let Some(predecessors) = &self.predecessors {
             rules::predecessors(&graph, predecessors)?;
         }
-        ranking::check(&graph, self.max_moves, self.seed)?;
+        ranking::check(&graph, self.budget, self.seed)?;
         bounds::own(&graph)?;
         self.heuristics.iter().try_for_each(|check| check(&graph, self.seed))?;
         bounds::redundancy(&graph)?;
@@ -167,7 +167,7 @@ impl<'a, P: Puzzle<State: Debug>> Checker<'a, P> {
 impl<P: Puzzle> Debug for Checker<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Checker")
-            .field("max_moves", &self.max_moves)
+            .field("budget", &self.budget)
             .field("seed", &self.seed)
             .finish_non_exhaustive()
     }
@@ -179,7 +179,8 @@ impl<P: Puzzle> Debug for Checker<'_, P> {
 pub struct Coverage {
     /// The states met.
     pub states: u64,
-    /// Those for which a solution was seen. Bounds were checked on these.
+    /// Those for which a solution was seen. Bounds were checked on these alone, so if this is 0,
+    /// give a start that is nearer to a goal.
     pub solvable: u64,
     /// Whether they are all the states that can be reached from the starts and the goals.
     pub exhaustive: bool,

@@ -63,8 +63,8 @@ fn states_round_trip<P: Puzzle<State: Debug>>(
 }
 
 fn rank_round_trips<S: Debug>(ranking: &impl Ranking<S>, rank: u64) -> Result<(), Violation> {
-    let state = ranking.unrank(rank);
-    let back = state.as_ref().and_then(|state| ranking.rank(state));
+    let Some(state) = ranking.unrank(rank) else { return Ok(()) };
+    let back = ranking.rank(&state);
     require!(
         back == Some(rank),
         Law::Ranking,
@@ -73,7 +73,10 @@ fn rank_round_trips<S: Debug>(ranking: &impl Ranking<S>, rank: u64) -> Result<()
     Ok(())
 }
 
-/// Expands a run against random layers, made of the ranks that its moves lead to and others near.
+/// Expands a run against layers of the ranks that its moves lead to, and of others near them.
+///
+/// These are dealt into about twice as many layers as a state has moves, so that a move is likely
+/// to be a state's only one into its layer.
 fn bulk<P: Puzzle<State: Debug>>(
     puzzle: &P,
     ranking: &impl Ranking<P::State>,
@@ -90,16 +93,18 @@ fn bulk<P: Puzzle<State: Debug>>(
             .collect()
     };
     let onward: Vec<Vec<u64>> = ranks.clone().map(onward).collect();
+    let mut candidates: Vec<u64> = onward.iter().flatten().copied().chain(ranks.clone()).collect();
+    candidates.extend(candidates.clone().iter().map(|rank| (rank ^ rng.u64(..64)) % size));
+    candidates.sort_unstable();
+    candidates.dedup();
+    let hands = (2 * onward.iter().map(Vec::len).max().unwrap_or(0)).clamp(8, 16);
     let mut run = RankRun::new();
-    for one_in in [1, 2, 2, 4, 4, 16, 16] {
-        layer.clear();
-        for rank in onward.iter().flatten().copied().chain(ranks.clone()) {
-            for candidate in [rank, (rank ^ rng.u64(..64)) % size] {
-                if rng.u32(..one_in * one_in) == 0 {
-                    layer.insert(candidate);
-                }
-            }
+    for round in 0..2 * hands {
+        if round % hands == 0 {
+            rng.shuffle(&mut candidates);
         }
+        layer.clear();
+        candidates.iter().skip(round % hands).step_by(hands).for_each(|&rank| layer.insert(rank));
         run.reset(ranks.clone());
         require!(
             ranking.expand(layer, &mut run),

@@ -7,8 +7,10 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Law {
-    /// Goals are valid, and moves keep a valid state valid.
+    /// Starts and goals are valid, and moves keep a valid state valid.
     Validity,
+    /// `moves` gives each move once.
+    Moves,
     /// States with equal keys behave alike.
     Keys,
     /// `goals` lists exactly the states that satisfy `is_goal`.
@@ -34,7 +36,8 @@ pub enum Law {
 impl fmt::Display for Law {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Validity => "goals must be valid, and moves must keep a state valid",
+            Self::Validity => "there must be a valid start or goal, and moves must keep it valid",
+            Self::Moves => "`moves` must give each move once",
             Self::Keys => "states with equal keys must behave alike",
             Self::Goals => "`goals` must agree with `is_goal`",
             Self::Predecessors => "`predecessors` must mirror `moves`",

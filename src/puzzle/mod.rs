@@ -51,7 +51,7 @@ pub use solution::{ReplayError, Solution, replay};
 ///     }
 /// }
 ///
-/// let solution = bounded_dfs(&Reach(13), &2, 10).solution().unwrap();
+/// let solution = bounded_dfs(&Reach(13), &2, 10).into_solution().unwrap();
 /// assert_eq!(**solution.moves(), ['+', 'x', 'x', '+']);
 /// ```
 pub trait Puzzle {
@@ -122,7 +122,8 @@ pub trait Goals: Puzzle {
 
 /// A puzzle that can be played backwards, as a backward search needs.
 pub trait Predecessors: Puzzle {
-    /// Every state from which one move leads to `state`. Repeats do no harm.
+    /// Every state from which one move leads to a state with the key of `state`. One for each key
+    /// is enough, and repeats do no harm.
     ///
     /// Where every move can be undone, this is [`successors(self, state)`](successors).
     fn predecessors(&self, state: &Self::State) -> impl Iterator<Item = Self::State>;

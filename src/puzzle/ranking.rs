@@ -1,10 +1,11 @@
 use super::{RankLayer, RankRun};
 
-/// A one-to-one numbering of states by `0..size`, returned by
+/// A numbering of states within `0..size`, returned by
 /// [`Puzzle::ranking`](crate::Puzzle::ranking).
 ///
-/// It must number every state that can reach a goal, and may number others. The
-/// [`cantor`](crate::cantor) module has the usual building blocks.
+/// Two states have the same rank exactly if they have the same key. Every state that can reach a
+/// goal must have one, and others may. Ranks may go unused, at the cost of their room in a table.
+/// The [`cantor`](crate::cantor) module has the usual building blocks.
 ///
 /// ```
 /// use puzzle_search::{Ranking, cantor};
@@ -31,12 +32,11 @@ pub trait Ranking<S> {
     /// The number of ranks.
     fn size(&self) -> u64;
 
-    /// The state's rank, or `None` if it is outside the ranked set. States with equal keys have
-    /// the same rank.
+    /// The state's rank, or `None` if it is outside the ranked set.
     fn rank(&self, state: &S) -> Option<u64>;
 
-    /// The state with this rank. Engines ask only below [`size`](Self::size), where the answer
-    /// must be `Some`.
+    /// A state with this rank, or `None` if no state has it. Engines ask only below
+    /// [`size`](Self::size).
     fn unrank(&self, rank: u64) -> Option<S>;
 
     /// Stable bytes that name the rules, the shape and the order of ranks.

@@ -15,7 +15,7 @@ use super::{Goals, Predecessors};
 ///
 /// let knights = KnightsFen::new();
 /// for board in scrambles(&knights, 8, 42).take(10) {
-///     assert!(bounded_dfs(&knights, &board, 8).solution().is_some());
+///     assert!(bounded_dfs(&knights, &board, 8).into_solution().is_some());
 /// }
 /// ```
 pub fn scrambles<P: Goals + Predecessors>(

@@ -17,7 +17,7 @@ impl Search {
     /// use puzzle_search::{EightPuzzle, Search};
     ///
     /// let outcome = Search::new().a_star(&EightPuzzle::new(), &"8672543x1".parse()?, &LinearConflict);
-    /// assert_eq!(outcome.solution().unwrap().len(), 31);
+    /// assert_eq!(outcome.into_solution().unwrap().len(), 31);
     /// # Ok::<(), puzzle_search::notation::ParseError>(())
     /// ```
     pub fn a_star<P: Puzzle>(

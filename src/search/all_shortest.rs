@@ -25,7 +25,7 @@ impl Search {
     ///     solutions.push(solution);
     ///     ControlFlow::Continue(())
     /// });
-    /// assert_eq!((outcome.solution().unwrap().len(), solutions.len()), (31, 40));
+    /// assert_eq!((outcome.into_solution().unwrap().len(), solutions.len()), (31, 40));
     /// # Ok::<(), puzzle_search::notation::ParseError>(())
     /// ```
     pub fn all_shortest<P: Puzzle>(

@@ -14,7 +14,7 @@ impl Search {
     /// use puzzle_search::{EightPuzzle, Search};
     ///
     /// let outcome = Search::new().bfs(&EightPuzzle::new(), &"1234x5786".parse()?);
-    /// assert_eq!(outcome.solution().unwrap().moves().to_string(), "rd");
+    /// assert_eq!(outcome.into_solution().unwrap().moves().to_string(), "rd");
     /// # Ok::<(), puzzle_search::notation::ParseError>(())
     /// ```
     pub fn bfs<P: Puzzle>(&mut self, puzzle: &P, start: &P::State) -> Outcome<P::State, P::Move> {

@@ -14,7 +14,7 @@ impl Search {
     /// use puzzle_search::{EightPuzzle, Search};
     ///
     /// let outcome = Search::new().bidirectional_bfs(&EightPuzzle::new(), &"8672543x1".parse()?);
-    /// assert_eq!(outcome.solution().unwrap().len(), 31);
+    /// assert_eq!(outcome.into_solution().unwrap().len(), 31);
     /// # Ok::<(), puzzle_search::notation::ParseError>(())
     /// ```
     pub fn bidirectional_bfs<P: Goals + Predecessors>(

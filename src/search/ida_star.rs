@@ -14,7 +14,7 @@ use crate::{Heuristic, Law, Puzzle};
 ///
 /// let knights = KnightsFen::new();
 /// let board = "10110/01*11/10111/01001/00000".parse()?;
-/// assert_eq!(bounded_dfs(&knights, &board, 7).solution().unwrap().len(), 7);
+/// assert_eq!(bounded_dfs(&knights, &board, 7).into_solution().unwrap().len(), 7);
 /// assert_eq!(bounded_dfs(&knights, &board, 6), Outcome::NoneWithin(6));
 /// # Ok::<(), puzzle_search::notation::ParseError>(())
 /// ```
@@ -66,7 +66,7 @@ impl Search {
     /// let puzzle = SlidingPuzzle::new(4, 4)?;
     /// let board = "2 3 4 0/1 5 7 8/9 6 10 12/13 14 11 15".parse()?;
     /// let outcome = Search::new().ida_star(&puzzle, &board, &Manhattan);
-    /// assert_eq!(outcome.solution().unwrap().moves().to_string(), "llldrdrdr");
+    /// assert_eq!(outcome.into_solution().unwrap().moves().to_string(), "llldrdrdr");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn ida_star<P: Puzzle>(
@@ -124,7 +124,7 @@ pub(super) fn run<P: Puzzle, H: Heuristic<P>>(
 #[inline]
 fn root<P: Puzzle, H: Heuristic<P>>(puzzle: &P, start: &P::State, heuristic: &H) -> NodeOf<P, H> {
     let (estimate, memo) = heuristic.estimate(puzzle, start);
-    Node { state: start.clone(), memo, previous: None, estimate, left: estimate }
+    Node { state: start.clone(), memo, previous: None, left: estimate }
 }
 
 /// Makes passes with growing bounds. Invariant: no solution is shorter than `root.left`, so

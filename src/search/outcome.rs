@@ -21,7 +21,7 @@ pub enum Outcome<S, M> {
 impl<S, M> Outcome<S, M> {
     /// The solution, if there is one.
     #[must_use]
-    pub fn solution(self) -> Option<Solution<S, M>> {
+    pub fn into_solution(self) -> Option<Solution<S, M>> {
         match self {
             Self::Solved(solution) => Some(solution),
             _ => None,

@@ -6,13 +6,12 @@ use super::{Meter, Monitor, Stack, StopReason};
 use crate::puzzle::after;
 use crate::{Heuristic, Puzzle};
 
-/// A state on the current path. Invariant: `estimate <= left`.
+/// A state on the current path, whose estimate is at most `left`.
 #[derive(Clone)]
 pub(super) struct Node<S, M, X> {
     pub state: S,
     pub memo: X,
     pub previous: Option<M>,
-    pub estimate: u32,
     /// The moves that the bound still allows.
     pub left: u32,
 }
@@ -75,13 +74,15 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
     }
 
     fn visit(&mut self, node: &NodeOf<P, H>) -> Result<(), Halt> {
-        if node.estimate == 0 && self.is_leaf(&node.state, node.left)? {
+        if self.is_leaf(&node.state, node.left)? {
             return Ok(());
         }
         self.expand(&node.state, &node.memo, node.previous, node.left - 1)
     }
 
     /// Ends the pass at a goal, and otherwise says whether the bound ends the path here.
+    ///
+    /// Only a state estimated at 0 can be a goal, but asking them all catches an overestimate.
     #[inline(always)]
     fn is_leaf(&mut self, state: &P::State, left: u32) -> Result<bool, Halt> {
         if self.puzzle.is_goal(state) {
@@ -133,10 +134,11 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
                 continue;
             }
             let mut memo = memo.clone();
-            let Some(estimate) = self.try_move(state, mv, &mut memo, left)? else { continue };
+            if !self.try_move(state, mv, &mut memo, left)? {
+                continue;
+            }
             let child = after(puzzle, state, mv);
-            let is_leaf = if estimate == 0 { self.is_leaf(&child, left) } else { Ok(false) };
-            let result = match is_leaf {
+            let result = match self.is_leaf(&child, left) {
                 Ok(false) => descend(self, &child, &memo, Some(mv), left - 1),
                 ended => ended.map(drop),
             };
@@ -145,7 +147,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         Ok(())
     }
 
-    /// Counts a move and returns the estimate after it, unless that exceeds the moves then `left`.
+    /// Counts a move, and says whether the estimate after it is within the moves then `left`.
     #[inline(always)]
     fn try_move(
         &mut self,
@@ -153,7 +155,7 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
         mv: P::Move,
         memo: &mut H::Memo,
         left: u32,
-    ) -> Result<Option<u32>, Halt> {
+    ) -> Result<bool, Halt> {
         if self.meter.is_due() && self.is_overtaken() {
             return Err(Halt::Overtaken);
         }
@@ -163,9 +165,9 @@ impl<'a, P: Puzzle, H: Heuristic<P>> Walker<'a, P, H> {
             if estimate - left < self.overshoot {
                 self.lower_overshoot(estimate - left);
             }
-            return Ok(None);
+            return Ok(false);
         }
-        Ok(Some(estimate))
+        Ok(true)
     }
 
     /// Rare, and out of line so that the hot loop has a test where it would have a store.
@@ -212,11 +214,11 @@ impl<P: Puzzle, H: Heuristic<P>> Top<P, H> {
     pub fn next(&mut self, walker: &mut Walker<'_, P, H>) -> Result<Option<NodeOf<P, H>>, Halt> {
         while let Some((parent, mv)) = self.stack.advance() {
             let (left, mut memo) = (parent.left - 1, parent.memo.clone());
-            let Some(estimate) = walker.try_move(&parent.state, mv, &mut memo, left)? else {
+            if !walker.try_move(&parent.state, mv, &mut memo, left)? {
                 continue;
-            };
+            }
             let state = after(walker.puzzle, &parent.state, mv);
-            let node = Node { state, memo, previous: Some(mv), estimate, left };
+            let node = Node { state, memo, previous: Some(mv), left };
             if node.left <= self.cut || walker.puzzle.is_goal(&node.state) {
                 return Ok(Some(node));
             }

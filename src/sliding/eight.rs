@@ -91,7 +91,7 @@ impl fmt::Debug for EightBoard {
 /// use puzzle_search::{EightPuzzle, bounded_dfs};
 ///
 /// let puzzle = EightPuzzle::with_goal("123804765".parse()?);
-/// let solution = bounded_dfs(&puzzle, &"283104765".parse()?, 31).solution().unwrap();
+/// let solution = bounded_dfs(&puzzle, &"283104765".parse()?, 31).into_solution().unwrap();
 /// assert_eq!(solution.moves().to_string(), "uldr");
 /// # Ok::<(), puzzle_search::notation::ParseError>(())
 /// ```

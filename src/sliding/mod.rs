@@ -9,7 +9,7 @@
 //!
 //! let board = "2 3 4 0/1 5 7 8/9 6 10 12/13 14 11 15".parse()?;
 //! let outcome = Solver::new(SlidingPuzzle::new(4, 4)?).solve(&board);
-//! assert_eq!(outcome.solution().unwrap().moves().to_string(), "llldrdrdr");
+//! assert_eq!(outcome.into_solution().unwrap().moves().to_string(), "llldrdrdr");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

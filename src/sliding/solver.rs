@@ -20,7 +20,7 @@ use crate::{FileError, Outcome, Search, StopReason, TableError};
 /// let mut solver = Solver::with_partition(Partition::preset(&puzzle, Preset::Large))
 ///     .cache("tables", |path, error| eprintln!("{}: {error}", path.display()));
 /// for board in puzzle.random_boards(1).take(100) {
-///     println!("{}", solver.solve(&board).solution().unwrap().moves());
+///     println!("{}", solver.solve(&board).into_solution().unwrap().moves());
 /// }
 /// # Ok::<(), puzzle_search::notation::BoardError>(())
 /// ```

@@ -73,7 +73,8 @@ impl<P: Puzzle> Table<P> {
         &self.counts
     }
 
-    /// Whether the table has every solvable state, rather than having stopped at a depth.
+    /// Whether the table is known to have every solvable state: its search ran out of states
+    /// before it reached any depth limit.
     #[must_use]
     pub fn is_complete(&self) -> bool {
         self.complete

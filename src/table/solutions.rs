@@ -9,14 +9,14 @@ use crate::search::Stack;
 use crate::{Puzzle, Solution};
 
 impl<P: Puzzle> Table<P> {
-    /// The number of shortest solutions: 1 at a goal, 0 for a state that the table lacks, and
-    /// `None` if it does not fit a `u128`.
+    /// The number of shortest solutions: 1 at a goal, and 0 if the state is unsolvable. `None` if
+    /// the state is beyond the table's depth or not valid, or the number does not fit a `u128`.
     ///
     /// Takes time in proportion to the states on those solutions, not to their number.
     #[must_use]
     pub fn count_solutions(&self, start: &P::State) -> Option<u128> {
         let Some(distance) = self.distance(start) else {
-            return Some(0);
+            return (self.complete && self.puzzle.is_valid(start)).then_some(0);
         };
         // The states of one depth, each with the number of downhill ways to it.
         let mut layer = vec![(start.clone(), 1u128)];

@@ -37,7 +37,7 @@ fn a_pointer_to_a_puzzle_keeps_all_its_methods() {
     }
     let puzzle = EightPuzzle::new;
     assert_eq!(
-        [nodes(&puzzle()), nodes(Box::new(puzzle())), nodes(Rc::new(puzzle()))],
+        [nodes::<&EightPuzzle>(&puzzle()), nodes(Box::new(puzzle())), nodes(Rc::new(puzzle()))],
         [nodes(puzzle()); 3]
     );
     let table = Search::new().compact_table(Arc::new(puzzle())).unwrap();
@@ -54,7 +54,7 @@ fn serde_checks_what_comes_in() {
     use puzzle_search::sliding::{Direction, EightBoard};
 
     let solution =
-        bounded_dfs(&EightPuzzle::new(), &"12x453786".parse().unwrap(), 2).solution().unwrap();
+        bounded_dfs(&EightPuzzle::new(), &"12x453786".parse().unwrap(), 2).into_solution().unwrap();
     let json = r#"{"start":"1 2 0/4 5 3/7 8 6","moves":["d","d"]}"#;
     assert_eq!(serde_json::to_string(&solution).unwrap(), json);
     let read = |json: &str| {
@@ -66,7 +66,7 @@ fn serde_checks_what_comes_in() {
 
     let jumps =
         bounded_dfs(&KnightsFen::new(), &"10110/01*11/10111/01001/00000".parse().unwrap(), 7)
-            .solution()
+            .into_solution()
             .unwrap();
     let json = serde_json::to_string(&jumps).unwrap();
     assert_eq!(serde_json::from_str::<Solution<KnightsBoard, Jump>>(&json).unwrap(), jumps);

@@ -25,7 +25,7 @@ where
     let (first, distance) = (table.solve(start), table.distance(start).unwrap());
     assert!(puzzle.lower_bound(start) <= distance);
     let is_shortest = |outcome: Outcome<_, _>| {
-        let moves = outcome.solution().unwrap().moves().clone();
+        let moves = outcome.into_solution().unwrap().moves().clone();
         assert_eq!(Solution::new(puzzle, start.clone(), moves).unwrap().len(), distance as usize);
     };
     is_shortest(first.clone());
@@ -127,7 +127,7 @@ proptest! {
 #[test]
 fn a_million_moves_do_not_overflow_the_stack() {
     let chain = Chain::new(1_000_010);
-    let solution = bounded_dfs(&chain, &1_000_000, 1_000_000).solution().unwrap();
+    let solution = bounded_dfs(&chain, &1_000_000, 1_000_000).into_solution().unwrap();
     assert_eq!(**solution.moves(), vec![-1; 1_000_000]);
     assert_eq!(bounded_dfs(&chain, &1_000_000, 999_999), Outcome::NoneWithin(999_999));
     assert_eq!(
@@ -179,5 +179,5 @@ fn the_listing_of_solutions_can_be_broken_off() {
             if seen == 3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         },
     );
-    assert_eq!((seen, outcome.solution().unwrap().len()), (3, 31));
+    assert_eq!((seen, outcome.into_solution().unwrap().len()), (3, 31));
 }

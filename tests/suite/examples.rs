@@ -132,7 +132,7 @@ fn their_puzzles_keep_the_laws() {
     Checker::new(&pocket_cube::PocketCube::new(true))
         .goals()
         .predecessors()
-        .max_moves(50_000)
+        .budget(50_000)
         .run()
         .unwrap();
     // A level of Michael Fogleman's, with his count of its positions.

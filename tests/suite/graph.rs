@@ -59,7 +59,7 @@ impl Puzzle for Graph {
         self.bounds[*state]
     }
     fn ranking(&self) -> Option<impl Ranking<usize>> {
-        self.ranked.then_some(Numbers(self.edges.len()))
+        self.ranked.then_some(Numbers { used: self.edges.len(), size: self.edges.len() + 5 })
     }
 }
 
@@ -75,18 +75,21 @@ impl Predecessors for Graph {
     }
 }
 
-/// The numbers below a size, each its own rank.
-pub struct Numbers(pub usize);
+/// The numbers below `used`, each its own rank. The ranks from there to `size` are gaps.
+pub struct Numbers {
+    used: usize,
+    size: usize,
+}
 
 impl Ranking<usize> for Numbers {
     fn size(&self) -> u64 {
-        self.0 as u64
+        self.size as u64
     }
     fn rank(&self, state: &usize) -> Option<u64> {
-        (*state < self.0).then_some(*state as u64)
+        (*state < self.used).then_some(*state as u64)
     }
     fn unrank(&self, rank: u64) -> Option<usize> {
-        Some(rank as usize)
+        Some(rank as usize).filter(|&state| state < self.used)
     }
     fn id(&self) -> Option<Vec<u8>> {
         Some(b"numbers".to_vec())
@@ -128,7 +131,7 @@ impl Puzzle for Chain {
         *state as u32
     }
     fn ranking(&self) -> Option<impl Ranking<usize>> {
-        Some(Numbers(self.ranks))
+        Some(Numbers { used: self.len, size: self.ranks })
     }
 }
 

@@ -13,7 +13,7 @@ use puzzle_search::{
     reverse_bfs_table, scrambles,
 };
 
-use crate::graph::Chain;
+use crate::graph::{Chain, Graph};
 use crate::{oracle, seeded};
 
 fn random_partition(puzzle: &SlidingPuzzle, largest: usize, rng: &mut fastrand::Rng) -> Partition {
@@ -34,13 +34,13 @@ fn database(partition: &Partition) -> PatternDatabase {
 }
 
 /// Admissible, and the same incrementally as afresh. Says whether that held on every board.
-fn check_all(puzzle: &SlidingPuzzle, partition: &Partition, max_moves: usize) -> bool {
+fn check_all(puzzle: &SlidingPuzzle, partition: &Partition, budget: usize) -> bool {
     let patterns = database(partition);
     let near_goal = Search::new().max_depth(6).reverse_bfs_table(puzzle).unwrap();
     let combined = Max(Max(Zero, LinearConflict), Perimeter::new(near_goal));
     let checker = Checker::new(puzzle)
         .goals()
-        .max_moves(max_moves)
+        .budget(budget)
         .heuristic(&Manhattan)
         .heuristic(&LinearConflict);
     let coverage = checker.heuristic(&patterns).heuristic(&combined).run().unwrap();
@@ -154,6 +154,20 @@ fn tables_for_another_goal_are_refused() {
 }
 
 #[test]
+fn a_perimeter_must_have_every_goal() {
+    let with_goals = |goals| Graph {
+        edges: vec![vec![], vec![], vec![1]],
+        goals,
+        ranked: false,
+        distances: vec![],
+        bounds: vec![],
+    };
+    let perimeter = Perimeter::new(reverse_bfs_table(with_goals(vec![0])).unwrap());
+    let outcome = Search::new().a_star(&with_goals(vec![0, 1]), &2, &perimeter);
+    assert_eq!(outcome, Outcome::Stopped(StopReason::WrongHeuristic));
+}
+
+#[test]
 fn a_projection_reads_the_simpler_puzzle() {
     let chain = Chain::new(100);
     let halved = Projection::new(
@@ -175,7 +189,7 @@ fn a_damaged_cache_is_reported_and_rebuilt() {
         let patterns =
             PatternDatabase::build_cached(&mut Search::new(), &partition, &folder, warn).unwrap();
         let hardest = Search::new().ida_star(&puzzle, &"8672543x1".parse().unwrap(), &patterns);
-        (damaged, hardest.solution().unwrap().len())
+        (damaged, hardest.into_solution().unwrap().len())
     };
     assert_eq!(open(), (0, 31));
     let path = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
@@ -210,7 +224,7 @@ fn the_solver_builds_tables_only_for_hard_boards() {
     );
     assert_eq!(files(), 0);
     for (board, length) in KORF {
-        assert_eq!(solver.solve(&board.parse().unwrap()).solution().unwrap().len(), length);
+        assert_eq!(solver.solve(&board.parse().unwrap()).into_solution().unwrap().len(), length);
     }
     assert_eq!((files(), solver.solve(&easy)), (3, first));
     assert_eq!(*warnings.lock().unwrap(), [""; 0]);

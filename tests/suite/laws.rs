@@ -32,9 +32,9 @@ impl Puzzle for Ring {
     type Key = u64;
 
     fn moves(&self, &state: &u64) -> impl Iterator<Item = i64> {
-        [-1, 1]
-            .into_iter()
-            .filter(move |&step| !(self.breaks(Law::Reversibility) && (state, step) == (5, -1)))
+        let is_cut = move |step| self.breaks(Law::Reversibility) && (state, step) == (5, -1);
+        let again = (self.breaks(Law::Moves) && state == 5).then_some(1);
+        [-1, 1].into_iter().filter(move |&step| !is_cut(step)).chain(again)
     }
     fn apply(&self, state: &mut u64, step: i64) {
         *state = (*state + self.len).wrapping_add_signed(step) % self.len;
@@ -101,12 +101,12 @@ impl Predecessors for Ring {
 #[test]
 fn each_fault_is_named_in_a_small_ring_and_in_a_huge_one() {
     for (len, exhaustive) in [(20, true), (100_000_000, false)] {
-        let check = |fault| {
-            Checker::new(&Ring { len, fault }).goals().predecessors().max_moves(10_000).run()
-        };
+        let check =
+            |fault| Checker::new(&Ring { len, fault }).goals().predecessors().budget(10_000).run();
         assert_eq!(check(None).unwrap().exhaustive, exhaustive);
         for law in [
             Law::Validity,
+            Law::Moves,
             Law::Keys,
             Law::Goals,
             Law::Predecessors,
@@ -171,6 +171,11 @@ fn an_engine_that_notices_a_fault_names_the_law() {
         Search::new().a_star(&ring(Law::LowerBound), &5, &heuristic::LowerBound),
         broken(Law::Heuristic)
     );
+    let one_too_many = heuristic::from_fn(|&state: &u64| 1 + ring(Law::Keys).distance(state));
+    assert_eq!(
+        Search::new().ida_star(&Ring { len: 200, fault: None }, &3, &one_too_many),
+        broken(Law::Heuristic)
+    );
     let hashed =
         reverse_bfs_table(crate::plain::Plain::without_ranking(ring(Law::Predecessors))).unwrap();
     assert_eq!(hashed.solve(&5), broken(Law::Predecessors));
@@ -183,8 +188,8 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn lawful_graphs_raise_no_alarm(graph in graphs(30), max_moves in 0..200usize) {
-        let outcome = Checker::new(&graph).start(0).goals().predecessors().max_moves(max_moves).run();
+    fn lawful_graphs_raise_no_alarm(graph in graphs(30), budget in 0..200usize) {
+        let outcome = Checker::new(&graph).start(0).goals().predecessors().budget(budget).run();
         prop_assert!(outcome.is_ok(), "{outcome:?}");
     }
 }

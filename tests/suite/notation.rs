@@ -239,10 +239,10 @@ fn moves_round_trip() {
     let (knights, eight) = (KnightsFen::new(), EightPuzzle::new());
     for length in 0..12 {
         let jumps = bounded_dfs(&knights, &scrambles(&knights, length, 1).next().unwrap(), 12)
-            .solution()
+            .into_solution()
             .unwrap();
         let slides = bounded_dfs(&eight, &scrambles(&eight, length, 1).next().unwrap(), 12)
-            .solution()
+            .into_solution()
             .unwrap();
         let styles = |text: String| {
             [text.to_uppercase(), text.replace(' ', ""), text.replace("", " "), text]

@@ -89,7 +89,7 @@ fn every_shape_keeps_the_laws() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (rows, columns) in oracle::shapes() {
         let puzzle = oracle::random_goal(rows, columns, &mut rng);
-        laws::Checker::new(&puzzle).goals().predecessors().max_moves(20_000).run().unwrap();
+        laws::Checker::new(&puzzle).goals().predecessors().budget(20_000).run().unwrap();
         assert_eq!(puzzle.ranking().is_some(), rows * columns <= 20);
 
         // Swapping two tiles changes the parity.

@@ -234,12 +234,13 @@ fn a_table_knows_what_it_lacks() {
     let whole = reverse_bfs_table(&puzzle).unwrap();
     assert_eq!(whole.solve(&unsolvable), Outcome::Unsolvable);
     assert_eq!(whole.solve(&other), Outcome::Stopped(StopReason::InvalidStart));
-    for board in [unsolvable, other] {
-        assert_eq!((whole.distance(&board), whole.count_solutions(&board)), (None, Some(0)));
+    for (board, count) in [(unsolvable, Some(0)), (other, None)] {
+        assert_eq!((whole.distance(&board), whole.count_solutions(&board)), (None, count));
         assert_eq!((whole.best_moves(&board).count(), whole.solutions(&board).count()), (0, 0));
     }
     let part = Search::new().max_depth(30).reverse_bfs_table(&puzzle).unwrap();
     assert_eq!((part.solve(&far), part.is_complete()), (Outcome::NoneWithin(30), false));
+    assert_eq!(part.count_solutions(&far), None);
 }
 
 #[test]

@@ -78,11 +78,11 @@ impl Ranking<u16> for LightsOut {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let puzzle = LightsOut::new();
-    assert!(laws::Checker::new(&puzzle).goals().predecessors().max_moves(2_000_000).run()?.exhaustive);
+    assert!(laws::check(&puzzle)?.solvable > 0);
 
     let all_on = u16::MAX;
     match bounded_dfs(&puzzle, &all_on, 10) {
-        Outcome::Solved(solution) => println!("press {}", solution.moves()),
+        Outcome::Solved(solution) => println!("press {:?}", solution.moves().to_vec()),
         Outcome::NoneWithin(bound) => println!("it takes more than {bound} presses, if any will do"),
         Outcome::Unsolvable => println!("it cannot be done"),
         Outcome::Stopped(reason) => println!("gave up: {reason}"),

@@ -22,7 +22,7 @@ use crate::{Search, Table, TableError};
 /// let partition = Partition::new(&puzzle, [[1, 2, 4, 5], [3, 6, 7, 8]])?;
 /// let database = PatternDatabase::build(&mut search, &partition)?;
 /// let outcome = search.ida_star(&puzzle, &"8672543x1".parse()?, &database);
-/// assert_eq!(outcome.solution().unwrap().len(), 31);
+/// assert_eq!(outcome.into_solution().unwrap().len(), 31);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct PatternDatabase {

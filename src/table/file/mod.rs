@@ -161,7 +161,7 @@ fn rehash<P: Goals>(
         (0..).zip(&header.counts).flat_map(|(depth, &count)| (0..count).map(move |_| depth));
     for (rank, depth) in words(entries).zip(depths) {
         let state = (rank < header.size).then(|| ranking.unrank(rank));
-        let state = state.ok_or(FileError::Damaged)?.ok_or(BAD_RANK)?;
+        let state = state.flatten().ok_or(FileError::Damaged)?;
         let key = puzzle.encode(&state);
         hashed.add(state, key, depth, monitor).map_err(TableError::from)?;
     }
