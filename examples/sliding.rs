@@ -48,7 +48,7 @@ struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Tables {
-    /// A few megabytes, built in a fraction of a second
+    /// A few megabytes, built in about a second or less
     Quick,
     /// Hundreds of megabytes, built in some seconds
     Large,

@@ -207,7 +207,9 @@ pub(crate) struct Meter<'a> {
 }
 
 impl Meter<'_> {
-    const MAX_BATCH: u32 = 1 << 13;
+    /// The longest batches. A table's steps can turn slow at once, when they reach fresh pages.
+    const MAX_NODES: u32 = 1 << 13;
+    const MAX_STEPS: u32 = 1 << 8;
 
     /// Whether the next tick will poll.
     #[inline]
@@ -228,11 +230,11 @@ impl Meter<'_> {
     fn start_batch(&mut self) -> Result<(), StopReason> {
         let last_batch = self.batch;
         self.flush();
-        let mut batch = Self::MAX_BATCH;
+        let mut batch = if self.counts { Self::MAX_NODES } else { Self::MAX_STEPS };
         if self.monitor.is_watched() {
             let now = self.monitor.poll()?;
             let quick = now.saturating_sub(self.polled) < Duration::from_millis(1);
-            batch = if quick { last_batch * 4 } else { last_batch / 2 }.clamp(1, batch);
+            batch = if quick { last_batch * 4 } else { last_batch / 4 }.clamp(1, batch);
             self.polled = now;
         }
         if let (true, Some(max)) = (self.counts, self.monitor.search.max_nodes) {

@@ -117,6 +117,8 @@ impl<K: Eq + Hash, V> Visited<K, V> {
         };
         let table = &mut self.shards[shard];
         let (old, new) = (bytes_for(table.capacity()), bytes_for(table.len() + more));
+        // The shards fill up at about the same time, which makes a batch of nodes slow.
+        monitor.poll()?;
         monitor.claim(new)?;
         table.try_reserve(more, |entry| hash(&entry.0)).map_err(|_| StopReason::MemoryLimit)?;
         monitor.release(old);

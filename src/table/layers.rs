@@ -101,7 +101,7 @@ impl<P: Goals + Predecessors + Sync> Table<P> {
             let mut sweep = Sweep::new(&self.puzzle, monitor, self.size(), None)?;
             sweep.resume(&goals, &[goals.len() as u64])?;
             sweep.run()?;
-            Ok::<_, TableError>(sweep.into_layer())
+            Ok::<_, TableError>(sweep.into_layer()?)
         });
         Some(layer.ok()?.into_words())
     }

@@ -17,7 +17,7 @@ const MAX_TILES: usize = 9;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Preset {
-    /// Built in well under a second.
+    /// Built in about a second or less.
     #[default]
     Quick,
     /// Built in some seconds, and worth it for many boards or for hard ones.

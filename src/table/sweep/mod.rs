@@ -134,9 +134,9 @@ impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
     }
 
     /// The deepest layer as a bitmap.
-    pub fn into_layer(mut self) -> RankLayer {
-        self.list_to_bitmap();
-        self.layer
+    pub fn into_layer(mut self) -> Result<RankLayer, StopReason> {
+        self.list_to_bitmap()?;
+        Ok(self.layer)
     }
 
     /// The depth of the layer being found.
@@ -167,12 +167,13 @@ impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
             self.bitmap_to_list()?;
             return self.step_narrow();
         }
-        self.list_to_bitmap();
+        self.list_to_bitmap()?;
         self.step_wide(step, width)
     }
 
-    fn list_to_bitmap(&mut self) {
-        self.list.drain(..).for_each(|rank| self.layer.insert(rank));
+    fn list_to_bitmap(&mut self) -> Result<(), StopReason> {
+        let mut pacer = self.monitor.pacer();
+        self.list.drain(..).try_for_each(|rank| pacer.tick().map(|()| self.layer.insert(rank)))
     }
 
     fn bitmap_to_list(&mut self) -> Result<(), StopReason> {
