@@ -4,11 +4,11 @@ use super::KnightsBoard;
 use super::board::{DARK, SQUARES, Square, slot_of};
 use super::jump::jumps_into;
 
-/// The sum of each knight's jumps to the nearest goal square of its colour.
+/// The sum of the knights' [`heights`], less that of the goal.
 ///
-/// A move changes one term by at most one, so the sum never overestimates. It is linear in the
-/// board's bits: take every knight as white, then correct for each black one. Two look-ups add up
-/// those corrections.
+/// A move changes one term by at most one, so this never overestimates. It is linear in the board's
+/// bits: take every knight as white, then correct for each black one. Two look-ups add up those
+/// corrections.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Bound {
     /// By the empty slot: the sum if all the knights were white, and the distance's parity.
@@ -22,8 +22,14 @@ const LOW_SLOTS: usize = 13;
 
 impl Bound {
     pub fn new(goal: KnightsBoard) -> Self {
-        let [white, black] = [Square::White, Square::Black].map(|colour| jumps_to(goal, colour));
-        let total: i8 = white.iter().sum();
+        let [white, black] = [Square::White, Square::Black].map(|colour| heights(goal, colour));
+        let at_goal = |(square, content): (usize, Square)| match content {
+            Square::White => white[slot_of(square) as usize],
+            Square::Black => black[slot_of(square) as usize],
+            Square::Empty => 0,
+        };
+        let total = white.iter().sum::<i8>()
+            - goal.squares().into_iter().enumerate().map(at_goal).sum::<i8>();
         // Each move changes the colour of the empty square, which fixes the parity.
         let is_odd = |blank: usize| (blank < DARK as usize) != (goal.blank_slot() < DARK);
         let correction = |slot: usize| black[slot] - white[slot];
@@ -56,13 +62,20 @@ fn subset_sums<const SETS: usize>(term: impl Fn(usize) -> i8) -> [i8; SETS] {
     sums
 }
 
-/// By slot: the jumps to the nearest square that has this colour in the goal.
-fn jumps_to(goal: KnightsBoard, colour: Square) -> [i8; 32] {
+/// By slot: the jumps into the goal's squares of a colour. Among those it is zero at the edge, and
+/// falls by one for each jump further in. So one jump changes it by at most one.
+fn heights(goal: KnightsBoard, colour: Square) -> [i8; 32] {
+    let (into, out) = (jumps_to(goal, |it| it == colour), jumps_to(goal, |it| it != colour));
+    std::array::from_fn(|slot| into[slot] - (out[slot] - 1).max(0))
+}
+
+/// By slot: the jumps to the nearest square whose content in the goal is wanted.
+fn jumps_to(goal: KnightsBoard, is_wanted: impl Fn(Square) -> bool) -> [i8; 32] {
     /// No two squares are farther apart.
     const DIAMETER: i8 = 4;
     let mut jumps = [0; 32];
     for (square, &content) in goal.squares().iter().enumerate() {
-        jumps[slot_of(square) as usize] = if content == colour { 0 } else { DIAMETER };
+        jumps[slot_of(square) as usize] = if is_wanted(content) { 0 } else { DIAMETER };
     }
     for _ in 1..DIAMETER {
         for slot in 0..SQUARES {

@@ -22,8 +22,8 @@ use crate::{Goals, Predecessors, Puzzle, Ranking, successors};
 /// The Knights in FEN puzzle, with any goal.
 ///
 /// All 67,603,900 boards are solvable, and ranked. Moves come in the reading order of the squares
-/// that the knights leave. The lower bound is the sum of each knight's jumps to the nearest goal
-/// square of its colour, rounded up to the parity that the empty square dictates.
+/// that the knights leave. The lower bound adds up the jumps that bring each knight to the goal
+/// squares of its colour and fill the innermost of them, rounded up to the distance's parity.
 ///
 /// ```
 /// use puzzle_search::{KnightsFen, bounded_dfs};
