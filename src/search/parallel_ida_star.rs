@@ -9,7 +9,7 @@ use super::{Monitor, Outcome, Search, StopReason, share};
 use crate::{Heuristic, Puzzle};
 
 /// A search that has taken fewer nodes than this stays on one thread.
-const WORTH_SHARING: u64 = 20_000;
+const WORTH_SHARING: u64 = 4_000;
 
 impl Search {
     /// [`ida_star`](Self::ida_star) on several [`threads`](Self::threads), with the same moves.

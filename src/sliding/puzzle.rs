@@ -152,7 +152,13 @@ impl SlidingPuzzle {
     /// The square that a move takes the blank to.
     #[inline]
     pub(super) fn target(&self, board: &SlidingBoard, direction: Direction) -> usize {
-        (self.exits[board.blank()].targets >> (8 * direction as u32)) as usize % 32
+        self.neighbour(board.blank(), direction)
+    }
+
+    /// The next square in a direction, or the same one at the edge.
+    #[inline]
+    pub(super) fn neighbour(&self, square: usize, direction: Direction) -> usize {
+        (self.exits[square % 32].targets >> (8 * direction as u32)) as usize % 32
     }
 
     /// What a move adds to the Manhattan distance.

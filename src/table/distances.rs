@@ -137,6 +137,20 @@ impl Distances {
         code.unwrap_or(0)
     }
 
+    /// The distance of a rank that is at most one move from the distance `neighbour`.
+    #[inline(always)]
+    pub fn near(&self, rank: u64, neighbour: u32) -> Option<u32> {
+        let code = self.code(rank);
+        if code == 0 || !self.is_compact() {
+            return code.checked_sub(1);
+        }
+        // The three candidates differ modulo 3. By the neighbour's remainder, two bits for each code
+        // say which it is. That leaves little to do once the code has arrived from memory.
+        const CANDIDATES: [u32; 3] = [0b00_10_01_00, 0b10_01_00_00, 0b01_00_10_00];
+        let candidate = CANDIDATES[neighbour as usize % 3] >> (2 * code) & 3;
+        neighbour.wrapping_add(candidate).checked_sub(1)
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, rank: u64) {
         crate::cpu::prefetch(&self.bytes, (rank.wrapping_mul(self.width as u64) / 8) as usize);

@@ -115,12 +115,16 @@ impl<P: Puzzle> Table<P> {
     #[inline(always)]
     #[must_use]
     pub fn distance_near(&self, state: &P::State, neighbour: u32) -> Option<u32> {
-        let stored = self.code(state).checked_sub(1)?;
-        if !self.is_compact() {
-            return Some(stored);
-        }
-        // The three candidates differ modulo 3.
-        neighbour.wrapping_add((stored + 4 - neighbour % 3) % 3).checked_sub(1)
+        let Storage::Dense(distances) = &self.storage else {
+            return self.hashed_distance(state);
+        };
+        distances.near(self.puzzle.ranking()?.rank(state)?, neighbour)
+    }
+
+    /// Out of line, because hashing would crowd the registers of a caller's hot loop.
+    #[inline(never)]
+    fn hashed_distance(&self, state: &P::State) -> Option<u32> {
+        self.code(state).checked_sub(1)
     }
 
     /// Starts to load a state's entry into the cache, so that a look-up soon after need not wait

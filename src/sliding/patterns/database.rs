@@ -4,6 +4,8 @@ use std::sync::Arc;
 use super::Partition;
 use super::pattern::{Pattern, Space};
 use super::view::{View, place_of};
+use crate::sliding::Direction;
+use crate::sliding::shape::Shape;
 use crate::{Search, Table, TableError};
 
 /// Additive pattern databases: the strongest heuristic for sliding puzzles.
@@ -30,6 +32,8 @@ pub struct PatternDatabase {
     pub(super) tables: Vec<Table<Pattern>>,
     /// The board as it is, then reflected if the goal allows.
     pub(super) views: Vec<View>,
+    /// By the blank's square: a bit for each direction in which it can go.
+    pub(super) legal_moves: [u32; 32],
 }
 
 impl PatternDatabase {
@@ -78,7 +82,7 @@ impl PatternDatabase {
             let last = tables.last().map(|table| &table.puzzle().space);
             let space = last.filter(|space| space.tiles == homes.len()).cloned();
             let space = space.unwrap_or_else(|| Arc::new(Space::new(shape, homes.len())));
-            let pattern = Pattern::new(space, homes, place_of[goal.blank()].into());
+            let pattern = Pattern::new(space, homes, place_of[goal.blank()]);
             let table = stages.run(|search| {
                 search.max_depth = None;
                 get_table(search, pattern)
@@ -87,8 +91,15 @@ impl PatternDatabase {
             tables.push(table);
         }
         let views = View::all(goal, &patterns);
-        Ok(Self { partition: partition.clone(), tables, views })
+        Ok(Self { partition: partition.clone(), tables, views, legal_moves: legal_moves(shape) })
     }
+}
+
+fn legal_moves(shape: Shape) -> [u32; 32] {
+    std::array::from_fn(|square| {
+        let legal = Direction::ALL.into_iter().filter(|&mv| shape.neighbour(square, mv).is_some());
+        legal.map(|mv| 1 << mv as u8).sum()
+    })
 }
 
 impl fmt::Debug for PatternDatabase {

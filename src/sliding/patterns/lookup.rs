@@ -1,56 +1,43 @@
 //! A pattern database as a heuristic.
-
-use std::mem::replace;
+//!
+//! Most look-ups miss the cache. So on reaching a board, the entries for all its moves are
+//! *requested* at once, and each is read only when its move is tried: the misses overlap.
 
 use super::PatternDatabase;
+use super::orders::Order;
 use super::partition::MAX_PATTERNS;
-use super::pattern::{Placement, Slide};
+use super::pattern::Slide;
 use crate::sliding::{Direction, SlidingBoard, SlidingPuzzle};
 use crate::{Heuristic, Puzzle};
 
 /// What a [`PatternDatabase`] carries from a board to the next.
-#[derive(Clone, Copy, Debug)]
+// It is copied for every move tried, which is cheapest up to 256 bytes.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct PatternMemo {
-    /// By view and pattern.
-    terms: [[Term; MAX_PATTERNS]; 2],
     /// By view.
-    totals: [u32; 2],
-    /// By direction and view: the term that the move changes, and the new total.
-    ahead: [[(Term, u32); 2]; 4],
+    sums: [Sum; 2],
+    /// The move that leads back. It is seldom tried, so it has not been requested.
+    back: Option<Direction>,
 }
 
-impl PatternMemo {
-    fn filled(total: u32) -> Self {
-        let terms = [[Term::default(); MAX_PATTERNS]; 2];
-        Self { terms, totals: [total; 2], ahead: [[(Term::default(), total); 2]; 4] }
-    }
+/// A board as one view sees it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sum {
+    /// `u32::MAX` if the board is unsolvable.
+    total: u32,
+    distances: [u16; MAX_PATTERNS],
+    terms: [Term; MAX_PATTERNS],
+    /// By direction: the pattern whose tile would move.
+    movers: [u8; 4],
+    /// By direction: that pattern's node and order after the move.
+    requests: [(u32, Order); 4],
 }
 
-/// One pattern on one board.
+/// Where one pattern's tiles stand.
 #[derive(Clone, Copy, Debug, Default)]
 struct Term {
     occupied: u32,
-    /// The pattern's order above `DISTANCE_BITS`, and its distance below.
-    packed: u32,
-}
-
-const DISTANCE_BITS: u32 = 12;
-
-impl Term {
-    #[inline]
-    fn new(occupied: u32, order: u32, distance: u32) -> Self {
-        Self { occupied, packed: order << DISTANCE_BITS | distance }
-    }
-
-    #[inline]
-    fn order(self) -> u32 {
-        self.packed >> DISTANCE_BITS
-    }
-
-    #[inline]
-    fn distance(self) -> u32 {
-        self.packed & ((1 << DISTANCE_BITS) - 1)
-    }
+    order: Order,
 }
 
 impl<P> Heuristic<P> for PatternDatabase
@@ -65,10 +52,11 @@ where
         let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
         let fits = [board.shape(), puzzle.shape()] == [self.partition().goal().shape(); 2];
         let Some(mut memo) = fits.then(|| self.fresh(board)).flatten() else {
-            return (u32::MAX, PatternMemo::filled(u32::MAX));
+            let sums = [Sum { total: u32::MAX, ..Sum::default() }; 2];
+            return (u32::MAX, PatternMemo { sums, back: None });
         };
-        self.look_ahead(puzzle, board, &mut memo, None);
-        (memo.totals[0].max(memo.totals[1]), memo)
+        self.request_onward(puzzle, board, board.blank(), &mut memo);
+        (memo.sums[0].total.max(memo.sums[1].total), memo)
     }
 
     #[inline(always)]
@@ -80,20 +68,19 @@ where
         memo: &mut PatternMemo,
         limit: u32,
     ) -> u32 {
-        let ahead = memo.ahead[mv as usize];
-        let estimate = ahead[0].1.max(ahead[1].1);
-        if estimate > limit || estimate == u32::MAX {
-            return estimate;
+        let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
+        if memo.back == Some(mv) {
+            self.request_back(board.tile(puzzle.target(board, mv)), board.blank(), mv, memo);
         }
-        let (puzzle, mut board) = (puzzle.as_ref(), *board.as_ref());
-        let from = puzzle.target(&board, mv);
-        for (side, (view, (term, total))) in self.views.iter().zip(ahead).enumerate() {
-            let changed = &mut memo.terms[side][view.pattern(board.tile(from))];
-            let way_back = (replace(changed, term), replace(&mut memo.totals[side], total));
-            memo.ahead[mv.opposite() as usize][side] = way_back;
+        let mut estimate = 0;
+        for (view, sum) in self.views.iter().zip(&mut memo.sums) {
+            estimate = estimate.max(self.read(sum, mv, view.slides[board.blank()][mv as usize]));
+            if estimate > limit || estimate == u32::MAX {
+                return estimate;
+            }
         }
-        board.move_blank(from);
-        self.look_ahead(puzzle, &board, memo, Some(mv.opposite()));
+        memo.back = Some(mv.opposite());
+        self.request_onward(puzzle, board, puzzle.target(board, mv), memo);
         estimate
     }
 
@@ -105,72 +92,75 @@ where
 impl PatternDatabase {
     /// `None` if a pattern cannot be solved.
     fn fresh(&self, board: &SlidingBoard) -> Option<PatternMemo> {
-        let mut memo = PatternMemo::filled(0);
-        for (side, view) in self.views.iter().enumerate() {
+        let mut memo = PatternMemo::default();
+        for (view, sum) in self.views.iter().zip(&mut memo.sums) {
             let mut places = [[0; 32]; MAX_PATTERNS];
             for (square, tile) in board.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
                 let (pattern, index) = view.roles[usize::from(tile)];
                 places[usize::from(pattern)][usize::from(index)] = view.places[square];
             }
-            let blank = view.places[board.blank()].into();
-            for ((table, places), term) in
-                self.tables.iter().zip(&places).zip(&mut memo.terms[side])
-            {
+            let blank = view.places[board.blank()];
+            for (pattern, (table, places)) in self.tables.iter().zip(&places).enumerate() {
                 let space = &table.puzzle().space;
                 let (occupied, order, state) = space.locate(&places[..space.tiles], blank);
-                *term = Term::new(occupied, order, table.distance(&state)?);
-                memo.totals[side] += term.distance();
+                let distance = table.distance(&state)?;
+                sum.terms[pattern] = Term { occupied, order };
+                sum.distances[pattern] = distance as u16;
+                sum.total += distance;
             }
         }
         Some(memo)
     }
 
-    /// Looks up the boards after every move but `known`.
-    ///
-    /// Each look-up misses the cache. So all are requested before any is read, and the misses
-    /// overlap. That beats sparing the reflected look-up of a child that the first one prunes.
-    fn look_ahead(
+    /// Makes a requested move in one view, and returns the new total.
+    #[inline(always)]
+    fn read(&self, sum: &mut Sum, mv: Direction, slide: Slide) -> u32 {
+        let pattern = usize::from(sum.movers[mv as usize]) % MAX_PATTERNS;
+        let (table, (node, order)) = (&self.tables[pattern], sum.requests[mv as usize]);
+        let state = table.puzzle().space.placement(node, order);
+        let before = sum.distances[pattern].into();
+        // Moves can be undone, so the neighbour of a solvable state is in the table.
+        let distance = table.distance_near(&state, before).unwrap_or(0);
+        sum.terms[pattern] = Term { occupied: slide.apply(sum.terms[pattern].occupied), order };
+        sum.distances[pattern] = distance as u16;
+        sum.total = (sum.total - before).saturating_add(distance);
+        sum.total
+    }
+
+    /// Requests every move from the square `blank` but the one back. The last move has not touched
+    /// their tiles, so `board` may be the board before it.
+    fn request_onward(
         &self,
         puzzle: &SlidingPuzzle,
         board: &SlidingBoard,
+        blank: usize,
         memo: &mut PatternMemo,
-        known: Option<Direction>,
     ) {
-        let (mut moves, mut len) = ([Direction::Down; 4], 0);
-        for mv in puzzle.moves(board) {
-            moves[len % 4] = mv;
-            len += usize::from(Some(mv) != known);
-        }
-        let mut requests = [[(0, 0); 2]; 4];
-        for (&mv, requests) in moves[..len].iter().zip(&mut requests) {
-            let from = puzzle.target(board, mv);
-            for (side, (view, request)) in self.views.iter().zip(requests).enumerate() {
-                let pattern = view.pattern(board.tile(from));
-                let slide =
-                    Slide { from: view.places[from].into(), to: view.places[board.blank()].into() };
-                let (term, state) = self.request(pattern, memo.terms[side][pattern], slide);
-                (memo.ahead[mv as usize][side].0, *request) = (term, (pattern, state));
-            }
-        }
-        for (&mv, requests) in moves[..len].iter().zip(requests) {
-            for (side, (pattern, state)) in requests.into_iter().enumerate().take(self.views.len())
-            {
-                let (term, total) = &mut memo.ahead[mv as usize][side];
-                let before = term.distance();
-                // Moves can be undone, so the neighbour of a solvable state is in the table.
-                let distance = self.tables[pattern].distance_near(&state, before).unwrap_or(0);
-                term.packed = term.packed + distance - before;
-                *total = memo.totals[side] + distance - before;
-            }
+        // As a set, the moves lose the one back without a branch that would be hard to predict.
+        let mut moves = self.legal_moves[blank % 32] & !memo.back.map_or(0, |mv| 1 << mv as u8);
+        while moves != 0 {
+            let mv = Direction::from_bits(moves.trailing_zeros());
+            self.request(board.tile(puzzle.neighbour(blank, mv)), blank, mv, memo);
+            moves &= moves - 1;
         }
     }
 
-    /// The term after a slide, still with the old distance, and the state to look up for the new.
+    #[cold]
+    fn request_back(&self, tile: usize, blank: usize, mv: Direction, memo: &mut PatternMemo) {
+        self.request(tile, blank, mv, memo);
+    }
+
+    /// Works out the entries after the blank swaps with `tile`, and starts to load them.
     #[inline(always)]
-    fn request(&self, pattern: usize, term: Term, slide: Slide) -> (Term, Placement) {
-        let table = &self.tables[pattern];
-        let (order, state) = table.puzzle().space.after(term.occupied, term.order(), slide);
-        table.prefetch(&state);
-        (Term::new(slide.apply(term.occupied), order, term.distance()), state)
+    fn request(&self, tile: usize, blank: usize, mv: Direction, memo: &mut PatternMemo) {
+        for (view, sum) in self.views.iter().zip(&mut memo.sums) {
+            let pattern = view.pattern(tile);
+            let (table, Term { occupied, order }) = (&self.tables[pattern], sum.terms[pattern]);
+            let space = &table.puzzle().space;
+            let (node, order) = space.after(occupied, order, view.slides[blank % 32][mv as usize]);
+            table.prefetch(&space.placement(node, order));
+            sum.movers[mv as usize] = pattern as u8;
+            sum.requests[mv as usize] = (node, order);
+        }
     }
 }

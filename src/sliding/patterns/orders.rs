@@ -11,15 +11,29 @@ use crate::cantor;
 const LANE_TILES: usize = 4;
 pub(super) const LANES: u32 = 24;
 
-/// A group and a lane, as `group << 5 | lane`.
-pub(super) type Order = u32;
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Order {
+    pub group: u16,
+    lane: u16,
+}
+
+/// A moving tile's position before, in the high nibble, and after, in the low one.
+#[derive(Clone, Copy)]
+pub(super) struct Passage(pub u8);
+
+impl Passage {
+    #[inline]
+    pub fn keeps_order(self) -> bool {
+        self.0 >> 4 == self.0 & 15
+    }
+}
 
 pub(super) struct Orders {
     tiles: usize,
     /// 24, or fewer if there are fewer than four tiles.
     lanes: u32,
-    /// By the moving tile's position before and after, then by group: the new group, and as its
-    /// lane the twist. Empty for positions that are too far apart for a move.
+    /// By passage and group: the new group, and as its lane the twist. Empty for positions that
+    /// are too far apart for a move.
     steps: [Vec<Order>; 256],
     /// By twist and lane: the new lane.
     twisted: [[u8; 32]; 32],
@@ -72,23 +86,24 @@ impl Orders {
 
     #[inline]
     pub fn rank(&self, order: Order) -> u32 {
-        (order >> 5) * self.lanes + (order & 31)
+        u32::from(order.group) * self.lanes + u32::from(order.lane)
     }
 
     pub fn unrank(&self, rank: u32) -> Order {
-        (rank / self.lanes) << 5 | (rank % self.lanes)
+        Order { group: (rank / self.lanes) as u16, lane: (rank % self.lanes) as u16 }
     }
 
-    /// What a move from one position to another does to each group.
+    /// What a move does to each group.
     #[inline]
-    pub fn steps(&self, from: u32, to: u32) -> &[Order] {
-        &self.steps[(from * 16 + to) as usize % 256]
+    pub fn steps(&self, passage: Passage) -> &[Order] {
+        &self.steps[usize::from(passage.0)]
     }
 
     #[inline]
-    pub fn after(&self, order: Order, from: u32, to: u32) -> Order {
-        let step = self.steps(from, to)[order as usize >> 5];
-        step & !31 | u32::from(self.twisted[step as usize & 31][order as usize & 31])
+    pub fn after(&self, order: Order, passage: Passage) -> Order {
+        let step = self.steps(passage)[usize::from(order.group)];
+        let lane = self.twisted[usize::from(step.lane % 32)][usize::from(order.lane % 32)];
+        Order { group: step.group, lane: lane.into() }
     }
 
     pub fn has_all_lanes(&self) -> bool {
@@ -98,7 +113,7 @@ impl Orders {
     /// The lanes that `step` takes to one of the lowest 24 bits of `lanes`.
     #[inline]
     pub fn lanes_before(&self, step: Order, lanes: u64) -> u32 {
-        let [low, middle, high] = &self.untwisted[step as usize & 31];
+        let [low, middle, high] = &self.untwisted[usize::from(step.lane)];
         let [a, b, c, ..] = lanes.to_le_bytes().map(usize::from);
         low[a] | middle[b] | high[c]
     }

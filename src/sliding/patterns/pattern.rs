@@ -7,7 +7,7 @@
 use std::iter;
 use std::sync::Arc;
 
-use super::orders::{LANES, Order, Orders};
+use super::orders::{LANES, Order, Orders, Passage};
 use super::regions::{Node, Regions, places};
 use crate::sliding::shape::Shape;
 use crate::{Goals, Predecessors, Puzzle, RankLayer, RankRun, Ranking, successors};
@@ -25,16 +25,25 @@ pub(super) struct Space {
 pub(super) type Placement = u64;
 
 /// A tile's move between two places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Slide {
-    pub from: u32,
-    pub to: u32,
+    /// The two places as a set.
+    both: u32,
+    from: u8,
+    to: u8,
+    /// 1 if the tile moves to an earlier place, where it counts towards its own old position.
+    backwards: u8,
 }
 
 impl Slide {
     #[inline]
+    pub fn new(from: u8, to: u8) -> Self {
+        Self { both: 1 << from | 1 << to, from, to, backwards: u8::from(to < from) }
+    }
+
+    #[inline]
     pub fn apply(self, occupied: u32) -> u32 {
-        occupied ^ 1 << self.from ^ 1 << self.to
+        occupied ^ self.both
     }
 }
 
@@ -51,40 +60,39 @@ impl Space {
     }
 
     /// The occupied places, the order and the state, given each tile's place and the blank's.
-    pub fn locate(&self, tiles: &[u8], blank: u32) -> (u32, Order, Placement) {
+    pub fn locate(&self, tiles: &[u8], blank: u8) -> (u32, Order, Placement) {
         let occupied = tiles.iter().map(|&place| 1 << place).sum();
         let set = self.regions.set(occupied);
-        let positions: Vec<u8> =
-            tiles.iter().map(|&place| set.position(place.into()) as u8).collect();
+        let positions: Vec<u8> = tiles.iter().map(|&place| set.position(place)).collect();
         let order = self.orders.of(&positions);
         (occupied, order, self.placement(set.node(blank), order))
     }
 
     #[inline]
-    fn placement(&self, node: u32, order: Order) -> Placement {
+    pub fn placement(&self, node: u32, order: Order) -> Placement {
         u64::from(node) * self.per_node + u64::from(self.orders.rank(order))
     }
 
-    /// The node after a slide, and the tile's position among the occupied places before and after.
+    /// The node after a slide, and the tile's passage among the occupied places.
     #[inline(always)]
-    fn follow(&self, occupied: u32, slide: Slide) -> (u32, u32, u32) {
+    fn follow(&self, occupied: u32, slide: Slide) -> (u32, Passage) {
         let set = self.regions.set(slide.apply(occupied));
-        let from = set.position(slide.from) - u32::from(slide.to < slide.from);
-        (set.node(slide.from), from, set.position(slide.to))
+        let before = set.position(slide.from) - slide.backwards;
+        (set.node(slide.from), Passage(before << 4 | set.position(slide.to)))
     }
 
-    /// The order and the state after a slide.
+    /// The node and the order after a slide.
     #[inline(always)]
-    pub fn after(&self, occupied: u32, order: Order, slide: Slide) -> (Order, Placement) {
-        let (node, from, to) = self.follow(occupied, slide);
-        let order = self.orders.after(order, from, to);
-        (order, self.placement(node, order))
+    pub fn after(&self, occupied: u32, order: Order, slide: Slide) -> (u32, Order) {
+        let (node, passage) = self.follow(occupied, slide);
+        (node, self.orders.after(order, passage))
     }
 
     fn slides(&self, node: u32) -> impl Iterator<Item = Slide> {
         let Node { occupied, region } = self.regions.nodes()[node as usize];
         places(region).flat_map(move |to| {
-            places(self.regions.neighbours(1 << to) & occupied).map(move |from| Slide { from, to })
+            places(self.regions.neighbours(1 << to) & occupied)
+                .map(move |from| Slide::new(from as u8, to as u8))
         })
     }
 
@@ -97,22 +105,23 @@ impl Space {
         let end = self.per_node.min(ranks.end - base).div_ceil(LANES.into());
         groups.clear();
         for slide in self.slides(node) {
-            let (source, from, to) = self.follow(occupied, slide);
+            let (source, passage) = self.follow(occupied, slide);
             let source = u64::from(source) * self.per_node;
             if !layer.intersects(source..source + self.per_node) {
                 continue;
             }
-            if from == to {
+            if passage.keeps_order() {
                 run.insert_shifted(base, layer, source, self.per_node);
                 continue;
             }
             groups.resize((end - first) as usize, 0);
             for (lanes, &step) in
-                groups.iter_mut().zip(&self.orders.steps(from, to)[first as usize..])
+                groups.iter_mut().zip(&self.orders.steps(passage)[first as usize..])
             {
-                *lanes |= self
-                    .orders
-                    .lanes_before(step, layer.word(source + u64::from((step >> 5) * LANES)));
+                *lanes |= self.orders.lanes_before(
+                    step,
+                    layer.word(source + u64::from(step.group) * u64::from(LANES)),
+                );
             }
         }
         for (&lanes, group) in groups.iter().zip(first..) {
@@ -162,7 +171,7 @@ pub(super) struct Pattern {
 
 impl Pattern {
     /// The pattern whose tiles belong at these places, which ascend.
-    pub fn new(space: Arc<Space>, homes: &[u8], blank_home: u32) -> Self {
+    pub fn new(space: Arc<Space>, homes: &[u8], blank_home: u8) -> Self {
         let (occupied, _, goal) = space.locate(homes, blank_home);
         let (rows, columns) = space.shape.sides();
         Self { name: format!("{rows}x{columns}-{occupied:x}-{blank_home}"), space, goal }
@@ -181,7 +190,9 @@ impl Puzzle for Pattern {
     fn apply(&self, state: &mut Placement, slide: Slide) {
         let Space { regions, orders, per_node, .. } = &*self.space;
         let occupied = regions.nodes()[(*state / per_node) as usize].occupied;
-        (_, *state) = self.space.after(occupied, orders.unrank((*state % per_node) as u32), slide);
+        let (node, order) =
+            self.space.after(occupied, orders.unrank((*state % per_node) as u32), slide);
+        *state = self.space.placement(node, order);
     }
 
     fn is_goal(&self, state: &Placement) -> bool {

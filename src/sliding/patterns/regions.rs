@@ -32,25 +32,25 @@ pub(super) struct Regions {
 #[derive(Clone, Copy)]
 pub(super) struct Set<'a>(&'a [u8; RECORD_VIEW]);
 
-/// A record is viewed as if it had 32 places, so that one bounds check serves all reads.
-const RECORD_VIEW: usize = 4 + 32;
+/// A record is viewed as if it had 256 places, so that one bounds check serves any `u8`.
+const RECORD_VIEW: usize = 4 + 256;
 
 impl Set<'_> {
     #[inline]
-    fn entry(self, place: u32) -> u32 {
-        self.0[4 + place as usize % 32].into()
+    fn entry(self, place: u8) -> u8 {
+        self.0[4 + usize::from(place)]
     }
 
     /// The number of the node with the blank at a free place.
     #[inline]
-    pub fn node(self, blank: u32) -> u32 {
+    pub fn node(self, blank: u8) -> u32 {
         let [a, b, c, d, ..] = *self.0;
-        u32::from_le_bytes([a, b, c, d]) + (self.entry(blank) & 15)
+        u32::from_le_bytes([a, b, c, d]) + u32::from(self.entry(blank) & 15)
     }
 
     /// The number of occupied places before this one.
     #[inline]
-    pub fn position(self, place: u32) -> u32 {
+    pub fn position(self, place: u8) -> u8 {
         self.entry(place) >> 4
     }
 }

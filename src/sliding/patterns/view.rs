@@ -1,6 +1,7 @@
 use super::partition::MAX_PATTERNS;
-use crate::sliding::SlidingBoard;
+use super::pattern::Slide;
 use crate::sliding::shape::Shape;
+use crate::sliding::{Direction, SlidingBoard};
 
 /// A way of seeing a board as one with the same distance to the goal.
 pub(super) struct View {
@@ -8,6 +9,8 @@ pub(super) struct View {
     pub places: [u8; 32],
     /// By tile: the pattern that it is seen in, and as which of its tiles.
     pub roles: [(u8, u8); 32],
+    /// By the blank's square and its direction: the slide that is seen.
+    pub slides: [[Slide; 4]; 32],
 }
 
 impl View {
@@ -24,10 +27,14 @@ impl View {
     /// The view that sees each square at its `image`, and each tile as the one at its home's image.
     fn new(goal: SlidingBoard, patterns: &[Vec<u8>], image: &[usize]) -> Self {
         let place_of = place_of(goal.shape());
-        let mut view = Self { places: [0; 32], roles: [(0, 0); 32] };
+        let mut view = Self { places: [0; 32], roles: [(0, 0); 32], slides: Default::default() };
         for (square, tile) in goal.tiles().enumerate() {
             let place = place_of[image[square]];
             view.places[square] = place;
+            view.slides[square] = Direction::ALL.map(|direction| {
+                let from = goal.shape().neighbour(square, direction);
+                from.map_or(Slide::default(), |from| Slide::new(place_of[image[from]], place))
+            });
             for (pattern, homes) in patterns.iter().enumerate() {
                 if let Ok(index) = homes.binary_search(&place) {
                     view.roles[usize::from(tile)] = (pattern as u8, index as u8);
