@@ -172,7 +172,7 @@ impl Puzzle for EightPuzzle {
 
     #[inline]
     fn lower_bound(&self, board: &EightBoard) -> u32 {
-        self.0.manhattan_of_pairs(&board.0, 5)
+        self.0.steps.of_pairs(&board.0, 5)
     }
 
     #[inline]

@@ -2,6 +2,7 @@ use std::hash::{Hash, Hasher};
 use std::io::BufRead;
 use std::{fmt, iter};
 
+use super::manhattan::Steps;
 use super::notation::{self, Tiles};
 use super::ranking::SlidingRanking;
 use super::shape::Shape;
@@ -30,12 +31,7 @@ pub struct SlidingPuzzle {
     goal_parity: bool,
     /// By the blank's square. Arrays of 32 let a five-bit index go without a bounds check.
     exits: [Exits; 32],
-    /// By the blank's square, direction and the tile that moves: the change in Manhattan distance.
-    changes: [[[i8; 32]; 4]; 32],
-    /// By square and tile: the steps from there to the tile's home. Zero for the blank.
-    steps_home: [[u8; 32]; 32],
-    /// The same for each byte of a small board: two squares at a time.
-    pairs_home: [[u8; 256]; 8],
+    pub(super) steps: Steps,
     /// By square: its row and column.
     pub(super) places: [[u8; 2]; 32],
     /// By tile: the row and column of its home.
@@ -70,41 +66,20 @@ impl SlidingPuzzle {
             goal,
             goal_parity: goal.parity(),
             exits: [Exits::default(); 32],
-            changes: [[[0; 32]; 4]; 32],
-            steps_home: [[0; 32]; 32],
-            pairs_home: [[0; 256]; 8],
+            steps: Steps::new(&goal),
             places: [[0; 2]; 32],
             homes: [[u8::MAX; 2]; 32],
             ranking: SlidingRanking::around(&goal),
         };
-        for square in 0..shape.squares() {
+        for (square, tile) in goal.tiles().enumerate() {
             let (row, column) = shape.place(square);
             puzzle.places[square] = [row as u8, column as u8];
             puzzle.exits[square] = Exits::of(square, shape);
+            if tile != 0 {
+                puzzle.homes[usize::from(tile)] = puzzle.places[square];
+            }
         }
-        puzzle.tabulate_manhattan();
         puzzle
-    }
-
-    fn tabulate_manhattan(&mut self) {
-        for (home, tile) in self.goal.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
-            let [home_row, home_column] = self.places[home];
-            self.homes[usize::from(tile)] = self.places[home];
-            for (steps, [row, column]) in self.steps_home.iter_mut().zip(self.places) {
-                steps[usize::from(tile)] = row.abs_diff(home_row) + column.abs_diff(home_column);
-            }
-        }
-        for (pairs, [first, second]) in
-            self.pairs_home.iter_mut().zip(self.steps_home.as_chunks().0)
-        {
-            *pairs = std::array::from_fn(|tiles| first[tiles % 16] + second[tiles / 16]);
-        }
-        for (blank, exits) in self.exits.iter().enumerate() {
-            for (changes, from) in self.changes[blank].iter_mut().zip(exits.targets.to_le_bytes()) {
-                let (after, before) = (self.steps_home[blank], self.steps_home[usize::from(from)]);
-                *changes = std::array::from_fn(|tile| after[tile].wrapping_sub(before[tile]) as i8);
-            }
-        }
     }
 
     /// The goal, which also gives the shape.
@@ -159,20 +134,6 @@ impl SlidingPuzzle {
     #[inline]
     pub(super) fn neighbour(&self, square: usize, direction: Direction) -> usize {
         (self.exits[square % 32].targets >> (8 * direction as u32)) as usize % 32
-    }
-
-    /// What a move adds to the Manhattan distance.
-    #[inline]
-    pub(super) fn manhattan_change(&self, board: &SlidingBoard, direction: Direction) -> i32 {
-        let tile = board.tile(self.target(board, direction));
-        self.changes[board.blank()][direction as usize][tile].into()
-    }
-
-    /// The Manhattan distance of the first so many pairs of a small board's squares.
-    #[inline(always)]
-    pub(super) fn manhattan_of_pairs(&self, board: &SlidingBoard, pairs: usize) -> u32 {
-        let tables = self.pairs_home[..pairs].iter().zip(board.nibbles().to_le_bytes());
-        tables.map(|(steps, tiles)| u32::from(steps[usize::from(tiles)])).sum()
     }
 }
 
@@ -230,14 +191,7 @@ impl Puzzle for SlidingPuzzle {
 
     #[inline]
     fn lower_bound(&self, board: &SlidingBoard) -> u32 {
-        if board.shape().is_small() {
-            return self.manhattan_of_pairs(board, 8);
-        }
-        board
-            .tiles()
-            .zip(&self.steps_home)
-            .map(|(tile, steps)| u32::from(steps[usize::from(tile)]))
-            .sum()
+        self.steps.total(board)
     }
 
     #[inline]

@@ -54,6 +54,12 @@ impl Shape {
         (square / self.columns(), square % self.columns())
     }
 
+    /// The rows plus the columns between two squares.
+    pub fn steps(self, from: usize, to: usize) -> usize {
+        let (from, to) = (self.place(from), self.place(to));
+        from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
+    }
+
     pub fn neighbour(self, square: usize, direction: Direction) -> Option<usize> {
         let (row, column) = self.place(square);
         match direction {

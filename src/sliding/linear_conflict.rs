@@ -1,31 +1,5 @@
-//! The sliding heuristics that need no tables.
-
-use super::{Direction, SlidingBoard, SlidingPuzzle};
+use super::{Direction, Manhattan, ManhattanMemo, SlidingBoard, SlidingPuzzle};
 use crate::{Heuristic, Puzzle};
-
-/// The sum of every tile's steps from its home: the puzzle's own lower bound, kept up to date by
-/// one look-up per move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Manhattan;
-
-impl<P> Heuristic<P> for Manhattan
-where
-    P: Puzzle<State: AsRef<SlidingBoard>, Move = Direction> + AsRef<SlidingPuzzle>,
-{
-    type Memo = u32;
-
-    #[inline]
-    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, u32) {
-        let sum = puzzle.as_ref().lower_bound(board.as_ref());
-        (sum, sum)
-    }
-
-    #[inline]
-    fn update(&self, puzzle: &P, board: &P::State, mv: Direction, sum: &mut u32, _: u32) -> u32 {
-        *sum = sum.wrapping_add_signed(puzzle.as_ref().manhattan_change(board.as_ref(), mv));
-        *sum
-    }
-}
 
 /// [`Manhattan`], plus two moves for each tile that must leave its home row or column to let
 /// others pass. A move updates at most one row or column.
@@ -41,15 +15,16 @@ impl<P> Heuristic<P> for LinearConflict
 where
     P: Puzzle<State: AsRef<SlidingBoard>, Move = Direction> + AsRef<SlidingPuzzle>,
 {
-    type Memo = u32;
+    type Memo = ManhattanMemo;
 
-    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, u32) {
+    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, ManhattanMemo) {
+        let (_, mut memo) = Manhattan.estimate(puzzle, board);
         let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
         let rows = (0..puzzle.shape().rows()).map(|row| must_leave(puzzle, board, ROW, row as u8));
         let columns = (0..puzzle.shape().columns())
             .map(|column| must_leave(puzzle, board, COLUMN, column as u8));
-        let sum = puzzle.lower_bound(board) + 2 * rows.chain(columns).sum::<u32>();
-        (sum, sum)
+        memo.sum += 2 * rows.chain(columns).sum::<u32>();
+        (memo.sum, memo)
     }
 
     #[inline]
@@ -58,10 +33,11 @@ where
         puzzle: &P,
         board: &P::State,
         mv: Direction,
-        sum: &mut u32,
-        limit: u32,
+        memo: &mut ManhattanMemo,
+        _: u32,
     ) -> u32 {
-        Manhattan.update(puzzle, board, mv, sum, limit);
+        // No limit, because a conflict that ends can bring the sum back under it.
+        Manhattan.update(puzzle, board, mv, memo, u32::MAX);
         let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
         // The order within a line changes only where the tile enters or leaves its home line.
         let axis = if matches!(mv, Direction::Up | Direction::Down) { ROW } else { COLUMN };
@@ -70,10 +46,10 @@ where
         if home == puzzle.places[from][axis] || home == puzzle.places[board.blank()][axis] {
             let mut moved = *board;
             moved.move_blank(from);
-            *sum += 2 * must_leave(puzzle, &moved, axis, home);
-            *sum -= 2 * must_leave(puzzle, board, axis, home);
+            memo.sum += 2 * must_leave(puzzle, &moved, axis, home);
+            memo.sum -= 2 * must_leave(puzzle, board, axis, home);
         }
-        *sum
+        memo.sum
     }
 }
 
