@@ -27,10 +27,12 @@ struct Args {
     #[arg(default_value = "3x3")]
     puzzle: String,
     /// The moves that each board needs; beyond 12 squares, the length of a scramble
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=1000))]
     depth: u32,
     /// The number of boards
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     boards: u32,
     /// Chooses the boards
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -44,7 +44,14 @@ use crate::puzzle::after;
 ///         (rows, rows)
 ///     }
 ///
-///     fn update(&self, _: &EightPuzzle, _: &EightBoard, mv: Direction, rows: &mut u32, _: u32) -> u32 {
+///     fn update(
+///         &self,
+///         _: &EightPuzzle,
+///         _: &EightBoard,
+///         mv: Direction,
+///         rows: &mut u32,
+///         _limit: u32,
+///     ) -> u32 {
 ///         *rows = *rows + u32::from(mv == Direction::Up) - u32::from(mv == Direction::Down);
 ///         *rows
 ///     }

@@ -104,7 +104,8 @@ impl<P: Goals, Q: Puzzle<State = P::State>> Heuristic<P> for Perimeter<Q> {
 /// # }
 ///
 /// // Ignore the last wheel.
-/// let three_wheels = Projection::new(reverse_bfs_table(Lock::<3>)?, |d: &[u8; 4]| [d[0], d[1], d[2]]);
+/// let table = reverse_bfs_table(Lock::<3>)?;
+/// let three_wheels = Projection::new(table, |d: &[u8; 4]| [d[0], d[1], d[2]]);
 /// let outcome = Search::new().a_star(&Lock::<4>, &[1, 9, 8, 4], &three_wheels);
 /// assert_eq!(outcome.into_solution().unwrap().len(), 8);
 /// # Ok::<(), puzzle_search::TableError>(())

@@ -1,9 +1,10 @@
 //! Expands Knights boards 64 at a time.
 //!
 //! For one empty slot, the boards with the same knights on the light squares have consecutive
-//! ranks: a *row*, sorted by the knights on the dark squares. When a knight jumps from a dark square
-//! to a light one, the boards of a row that have its colour there all move to one other row, and
-//! keep their order. So the move is a bit extraction by a fixed mask, and the way back a deposit.
+//! ranks: a *row*, sorted by the knights on the dark squares. When a knight jumps from a dark
+//! square to a light one, the boards of a row that have its colour there all move to one other row,
+//! and keep their order. So the move is a bit extraction by a fixed mask, and the way back a
+//! deposit.
 
 use std::sync::LazyLock;
 

@@ -83,7 +83,8 @@ fn update<P: Puzzle<State: Debug>, H: Heuristic<P>>(
         require!(
             updated == fresh || (limit < updated && updated < fresh),
             Law::Heuristic,
-            "after {mv:?} from {state:?}, `update` gives {updated} under the limit {limit}, but `estimate` gives {fresh}"
+            "after {mv:?} from {state:?}, `update` gives {updated} under the limit {limit}, \
+             but `estimate` gives {fresh}"
         );
     }
     Ok(fresh)

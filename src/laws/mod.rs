@@ -213,7 +213,8 @@ macro_rules! require {
     ($holds:expr, $law:expr, $($counterexample:tt)+) => {
         let holds: bool = $holds;
         if !holds {
-            return Err($crate::laws::Violation { law: $law, counterexample: format!($($counterexample)+) });
+            let counterexample = format!($($counterexample)+);
+            return Err($crate::laws::Violation { law: $law, counterexample });
         }
     };
 }

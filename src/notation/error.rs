@@ -6,7 +6,8 @@ use std::io;
 pub enum BoardError {
     /// Sliding boards go from 2x2 up to 25 squares.
     #[error(
-        "there is no {rows}x{columns} board: each side must be at least 2, and the squares at most 25"
+        "there is no {rows}x{columns} board: each side must be at least 2, \
+         and the squares at most 25"
     )]
     UnsupportedShape {
         /// The rows asked for.
@@ -15,7 +16,10 @@ pub enum BoardError {
         columns: usize,
     },
     /// The board is of another shape than the puzzle.
-    #[error("the board is {}x{}, but the puzzle's size is {}x{}", found.0, found.1, expected.0, expected.1)]
+    #[error(
+        "the board is {}x{}, but the puzzle's size is {}x{}",
+        found.0, found.1, expected.0, expected.1
+    )]
     WrongShape {
         /// The puzzle's rows and columns.
         expected: (usize, usize),
@@ -123,7 +127,8 @@ pub enum ParseErrorKind {
     AmbiguousBlank,
     /// The first number fits as a count and as a part of the first board.
     #[error(
-        "{0} is ambiguous: it could be a count or the start of a board; write each board on one line"
+        "{0} is ambiguous: it could be a count or the start of a board; \
+         write each board on one line"
     )]
     AmbiguousCount(u64),
     /// A sliding board shows no rows, and its squares do not make a square.

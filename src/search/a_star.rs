@@ -16,7 +16,8 @@ impl Search {
     /// use puzzle_search::sliding::LinearConflict;
     /// use puzzle_search::{EightPuzzle, Search};
     ///
-    /// let outcome = Search::new().a_star(&EightPuzzle::new(), &"8672543x1".parse()?, &LinearConflict);
+    /// let hardest = "8672543x1".parse()?;
+    /// let outcome = Search::new().a_star(&EightPuzzle::new(), &hardest, &LinearConflict);
     /// assert_eq!(outcome.into_solution().unwrap().len(), 31);
     /// # Ok::<(), puzzle_search::notation::ParseError>(())
     /// ```

@@ -2,7 +2,8 @@
 
 /// The nodes `N` of the current path, with the moves `M` that each has still to try.
 ///
-/// Moves are buffered because `Puzzle::moves` borrows its state, so its iterators cannot be stacked.
+/// Moves are buffered because `Puzzle::moves` borrows its state, so its iterators cannot be
+/// stacked.
 pub(crate) struct Stack<N, M> {
     frames: Vec<Frame<N, M>>,
     /// The untried moves of every frame, each frame's in reverse order.

@@ -6,8 +6,8 @@
 //! A move across lines rotates a *window* of a few neighbouring tiles. The tiles before the window
 //! pick a *block* of ranks that the move never leaves, and the tiles after it a *run* that stays
 //! together. So the move shuffles the runs of every block in the same way. Long runs are copied
-//! one by one. Short ones move together, by masks and rotations of *units*: the 60 ranks that differ
-//! only in the last five tiles.
+//! one by one. Short ones move together, by masks and rotations of *units*: the 60 ranks that
+//! differ only in the last five tiles.
 
 use std::ops::Range;
 

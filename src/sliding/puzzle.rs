@@ -20,7 +20,8 @@ use crate::{Goals, Predecessors, Puzzle, Ranking, successors};
 /// use puzzle_search::{Outcome, SlidingPuzzle, bounded_dfs};
 ///
 /// let puzzle = SlidingPuzzle::new(2, 3)?;
-/// let solution = bounded_dfs(&puzzle, &puzzle.parse_board("123045")?, 10).into_solution().unwrap();
+/// let board = puzzle.parse_board("123045")?;
+/// let solution = bounded_dfs(&puzzle, &board, 10).into_solution().unwrap();
 /// assert_eq!(solution.moves().to_string(), "rr");
 /// assert_eq!(bounded_dfs(&puzzle, &puzzle.parse_board("213450")?, 10), Outcome::Unsolvable);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

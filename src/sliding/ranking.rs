@@ -1,8 +1,8 @@
 //! Ranks the solvable half of a shape's boards.
 //!
-//! Squares are read [by lines](Shape::by_lines), and a *place* is a position in that order. The rank
-//! is the blank's place, then half the Cantor rank of the tiles. Halving drops only the order of the
-//! last two tiles, which parity decides.
+//! Squares are read [by lines](Shape::by_lines), and a *place* is a position in that order. The
+//! rank is the blank's place, then half the Cantor rank of the tiles. Halving drops only the order
+//! of the last two tiles, which parity decides.
 
 use std::sync::OnceLock;
 

@@ -20,7 +20,8 @@ use crate::{Goals, Predecessors, Ranking, Search};
 ///
 /// let table = reverse_bfs_table(EightPuzzle::new())?;
 /// assert_eq!(table.depth_counts().iter().sum::<u64>(), 181_440);
-/// assert_eq!(table.solve(&"12x453786".parse()?).into_solution().unwrap().moves().to_string(), "dd");
+/// let solution = table.solve(&"12x453786".parse()?).into_solution().unwrap();
+/// assert_eq!(solution.moves().to_string(), "dd");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn reverse_bfs_table<P>(puzzle: P) -> Result<Table<P>, TableError>

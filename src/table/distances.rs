@@ -144,8 +144,8 @@ impl Distances {
         if code == 0 || !self.is_compact() {
             return code.checked_sub(1);
         }
-        // The three candidates differ modulo 3. By the neighbour's remainder, two bits for each code
-        // say which it is. That leaves little to do once the code has arrived from memory.
+        // The three candidates differ modulo 3. By the neighbour's remainder, two bits for each
+        // code say which it is. That leaves little to do once the code has arrived from memory.
         const CANDIDATES: [u32; 3] = [0b00_10_01_00, 0b10_01_00_00, 0b01_00_10_00];
         let candidate = CANDIDATES[neighbour as usize % 3] >> (2 * code) & 3;
         neighbour.wrapping_add(candidate).checked_sub(1)

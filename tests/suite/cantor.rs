@@ -106,7 +106,9 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn long_permutations_round_trip(permutation in (0..=34u8).prop_flat_map(|n| Just(Vec::from_iter(0..n)).prop_shuffle())) {
+    fn long_permutations_round_trip(
+        permutation in (0..=34u8).prop_flat_map(|n| Just(Vec::from_iter(0..n)).prop_shuffle()),
+    ) {
         assert_round_trip(&permutation);
     }
 
@@ -122,7 +124,10 @@ proptest! {
             _ if usize::from(element) < n => Some(RankError::Repeated { element }),
             _ => Some(RankError::OutOfRange { element, n }),
         };
-        prop_assert_eq!((cantor::rank(&permutation).err(), cantor::rank_u128(&permutation).err()), (expected, expected));
+        prop_assert_eq!(
+            (cantor::rank(&permutation).err(), cantor::rank_u128(&permutation).err()),
+            (expected, expected)
+        );
     }
 
     #[test]
@@ -130,9 +135,24 @@ proptest! {
         type Unrank = fn(u64, &mut [u8]) -> Result<(), RankError>;
         type Rank = fn(&[u8]) -> Result<u64, RankError>;
         let kinds: [(u64, Vec<u8>, Unrank, Rank); 3] = [
-            (partial::count(64, 10)?, vec![0; 10], |r, it| partial::unrank(r, 64, it), |it| partial::rank(it, 64)),
-            (combination::count(64, 32)?, vec![0; 32], |r, it| combination::unrank(r, 64, it), |it| combination::rank(it, 64)),
-            (multiset::count(&[0, 7, 255].repeat(14))?, [0, 7, 255].repeat(14), multiset::unrank, multiset::rank),
+            (
+                partial::count(64, 10)?,
+                vec![0; 10],
+                |r, it| partial::unrank(r, 64, it),
+                |it| partial::rank(it, 64),
+            ),
+            (
+                combination::count(64, 32)?,
+                vec![0; 32],
+                |r, it| combination::unrank(r, 64, it),
+                |it| combination::rank(it, 64),
+            ),
+            (
+                multiset::count(&[0, 7, 255].repeat(14))?,
+                [0, 7, 255].repeat(14),
+                multiset::unrank,
+                multiset::rank,
+            ),
         ];
         for (count, start, unrank, rank) in kinds {
             let (a, b, mut first, mut second) = (a % count, b % count, start.clone(), start);

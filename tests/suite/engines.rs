@@ -91,7 +91,10 @@ proptest! {
     }
 
     #[test]
-    fn on_any_sliding_shape_and_goal(shape in prop::sample::select(oracle::shapes().collect::<Vec<_>>()), seed: u64) {
+    fn on_any_sliding_shape_and_goal(
+        shape in prop::sample::select(oracle::shapes().collect::<Vec<_>>()),
+        seed: u64,
+    ) {
         let puzzle = oracle::random_goal(shape.0, shape.1, &mut fastrand::Rng::with_seed(seed));
         let table = Search::new().max_depth(9).reverse_bfs_table(&puzzle).unwrap();
         agree_with(&table, &scrambles(&puzzle, 9, seed).next().unwrap(), true);
@@ -114,11 +117,15 @@ proptest! {
                 ] {
                     prop_assert_eq!(outcome, Outcome::Unsolvable);
                 }
-                prop_assert!(matches!(bounded_dfs(&graph, &start, 6), Outcome::NoneWithin(6) | Outcome::Unsolvable));
+                prop_assert!(matches!(
+                    bounded_dfs(&graph, &start, 6),
+                    Outcome::NoneWithin(6) | Outcome::Unsolvable
+                ));
                 continue;
             };
             agree_with(&table, &start, true);
-            let listed: Vec<_> = table.solutions(&start).map(|solution| solution.moves().to_vec()).collect();
+            let listed: Vec<_> =
+                table.solutions(&start).map(|solution| solution.moves().to_vec()).collect();
             prop_assert_eq!(listed, oracle::solutions(&graph, &start, distance));
         }
     }

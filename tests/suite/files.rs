@@ -105,10 +105,15 @@ proptest! {
     /// Large enough for several blocks and threads.
     #[test]
     fn any_damage_to_a_large_file_is_refused(at: prop::sample::Index, change in 0..=255u8) {
-        static BYTES: std::sync::LazyLock<Vec<u8>> =
-            std::sync::LazyLock::new(|| bytes_of(&reverse_bfs_table(Chain { len: 300_000, ranks: 1_200_000 }).unwrap()));
+        static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
+            bytes_of(&reverse_bfs_table(Chain { len: 300_000, ranks: 1_200_000 }).unwrap())
+        });
         let (mut bytes, at) = (BYTES.clone(), at.index(BYTES.len()));
-        if change < 64 { bytes.truncate(at) } else { bytes[at] ^= change }
+        if change < 64 {
+            bytes.truncate(at)
+        } else {
+            bytes[at] ^= change
+        }
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
         let error = Table::load(Chain { len: 300_000, ranks: 1_200_000 }, &file).unwrap_err();

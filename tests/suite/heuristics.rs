@@ -68,7 +68,10 @@ proptest! {
     }
 
     #[test]
-    fn every_heuristic_is_sound_near_any_goal(shape in prop::sample::select(oracle::shapes().collect::<Vec<_>>()), seed: u64) {
+    fn every_heuristic_is_sound_near_any_goal(
+        shape in prop::sample::select(oracle::shapes().collect::<Vec<_>>()),
+        seed: u64,
+    ) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let puzzle = oracle::random_goal(shape.0, shape.1, &mut rng);
         check_all(&puzzle, &random_partition(&puzzle, 4, &mut rng), 5000);

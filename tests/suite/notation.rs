@@ -95,11 +95,17 @@ proptest! {
     #[test]
     fn sliding_boards_read_back(seed: u64, buffer in 1..100usize) {
         let rng = &mut Rng::with_seed(seed);
-        let shapes: Vec<_> = oracle::shapes().chain([(3, 3), (2, 2), (2, 3), (3, 2), (4, 4)].repeat(10)).collect();
+        let shapes: Vec<_> =
+            oracle::shapes().chain([(3, 3), (2, 2), (2, 3), (3, 2), (4, 4)].repeat(10)).collect();
         let (rows, columns) = rng.choice(shapes).unwrap();
-        let boards: Vec<_> = (0..rng.usize(1..14)).map(|_| oracle::shuffled(rows, columns, rng)).collect();
-        let file = write_file(&boards.iter().map(|board| write_sliding(board, rng)).collect::<Vec<_>>(), rng);
-        let reader = SlidingPuzzle::new(rows, columns)?.read_boards(BufReader::with_capacity(buffer, &file[..]));
+        let boards: Vec<_> =
+            (0..rng.usize(1..14)).map(|_| oracle::shuffled(rows, columns, rng)).collect();
+        let file = write_file(
+            &boards.iter().map(|board| write_sliding(board, rng)).collect::<Vec<_>>(),
+            rng,
+        );
+        let reader = SlidingPuzzle::new(rows, columns)?
+            .read_boards(BufReader::with_capacity(buffer, &file[..]));
         prop_assert_eq!(all(reader), Ok(boards.clone()), "{}", String::from_utf8_lossy(&file));
         for text in [boards[0].to_string(), format!("{:#}", boards[0])] {
             prop_assert_eq!(text.parse(), Ok(boards[0]));
@@ -110,7 +116,10 @@ proptest! {
     fn knights_boards_read_back(seed: u64, buffer in 1..100usize) {
         let (rng, knights) = (&mut Rng::with_seed(seed), KnightsFen::new());
         let boards: Vec<_> = knights.random_boards(seed).take(rng.usize(1..14)).collect();
-        let file = write_file(&boards.iter().map(|board| write_knights(board, rng)).collect::<Vec<_>>(), rng);
+        let file = write_file(
+            &boards.iter().map(|board| write_knights(board, rng)).collect::<Vec<_>>(),
+            rng,
+        );
         let reader = knights.read_boards(BufReader::with_capacity(buffer, &file[..]));
         prop_assert_eq!(all(reader), Ok(boards.clone()), "{}", String::from_utf8_lossy(&file));
         for text in [boards[0].to_string(), format!("{:#}", boards[0])] {
@@ -140,7 +149,10 @@ proptest! {
                 text.parse::<Moves<Direction>>().err().map(|error| error.to_string()),
             ];
             for error in errors.into_iter().flatten() {
-                prop_assert!(error.starts_with("line ") && !error.contains(char::is_control), "{error:?}");
+                prop_assert!(
+                    error.starts_with("line ") && !error.contains(char::is_control),
+                    "{error:?}"
+                );
             }
         }
     }

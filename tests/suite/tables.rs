@@ -104,7 +104,10 @@ proptest! {
         assert_holds(&search.compact_table(&puzzle).unwrap(), &expected);
         assert_holds(&search.reverse_bfs_table(Plain::without_bulk(&puzzle)).unwrap(), &expected);
         assert_holds(&search.compact_table(Plain::without_bulk(&puzzle)).unwrap(), &expected);
-        assert_holds(&search.reverse_bfs_table(Plain::without_ranking(&puzzle)).unwrap(), &expected);
+        assert_holds(
+            &search.reverse_bfs_table(Plain::without_ranking(&puzzle)).unwrap(),
+            &expected,
+        );
         prop_assert_eq!(search.count_states(&puzzle).unwrap(), table.depth_counts());
     }
 }
@@ -114,12 +117,21 @@ proptest! {
 
     /// Large enough for arrays and bitmaps to beat a hash map.
     #[test]
-    fn irreversible_moves_and_several_goals(graph in graphs(200), limit in prop::option::of(0..8u32)) {
-        let table = limit.into_iter().fold(Search::new(), Search::max_depth).reverse_bfs_table(&graph).unwrap();
+    fn irreversible_moves_and_several_goals(
+        graph in graphs(200),
+        limit in prop::option::of(0..8u32),
+    ) {
+        let table = limit
+            .into_iter()
+            .fold(Search::new(), Search::max_depth)
+            .reverse_bfs_table(&graph)
+            .unwrap();
         for (state, distance) in graph.distances.iter().enumerate() {
             let known = distance.filter(|&distance| distance <= limit.unwrap_or(u32::MAX));
             prop_assert_eq!(table.distance(&state), known);
-            let nearer = |&edge: &usize| known > Some(0) && graph.distances[graph.edges[state][edge]] == known.map(|d| d - 1);
+            let nearer = |&edge: &usize| {
+                known > Some(0) && graph.distances[graph.edges[state][edge]] == known.map(|d| d - 1)
+            };
             prop_assert!(table.best_moves(&state).eq((0..graph.edges[state].len()).filter(nearer)));
             match table.solve(&state) {
                 Outcome::Solved(solution) => prop_assert_eq!(Some(solution.len() as u32), known),

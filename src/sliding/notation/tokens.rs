@@ -52,8 +52,9 @@ pub(super) enum Style {
 }
 
 impl Style {
-    /// One lone digit shows that a line is spaced, so `12` beside it is twelve, not two tiles. So do
-    /// padded numbers (`01 02`) and decimals (`1.0`), which have too many blanks to be run together.
+    /// One lone digit shows that a line is spaced, so `12` beside it is twelve, not two tiles. So
+    /// do padded numbers (`01 02`) and decimals (`1.0`), which have too many blanks to be run
+    /// together.
     #[inline]
     pub fn of(text: &str, squares: usize) -> Self {
         if squares > MAX_RUN_TOGETHER {
