@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use clap::Command;
 use puzzle_search::{Outcome, Puzzle, Search};
 
 struct Jugs {
@@ -48,6 +49,7 @@ impl Puzzle for Jugs {
 }
 
 fn main() {
+    Command::new("water_jugs").about("Prints the fewest pours that measure 4 litres").get_matches();
     let jugs = Jugs { sizes: [3, 5], wanted: 4 };
     let Outcome::Solved(solution) = Search::new().bfs(&jugs, &[0, 0]) else {
         return println!("it cannot be done");

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use puzzle_search::notation::Reader;
 use puzzle_search::{Puzzle, SlidingPuzzle, Solution};
 
@@ -145,6 +145,7 @@ pub fn with_goal(puzzle: SlidingPuzzle, goal: Option<&str>) -> Result<SlidingPuz
 
 /// Parses a number of seconds.
 pub fn parse_seconds(text: &str) -> Result<Duration> {
-    Duration::try_from_secs_f64(text.parse()?)
-        .context("seconds must be a finite number, not negative")
+    let seconds: f64 = text.parse()?;
+    ensure!(seconds >= 0.0, "the seconds must be 0 or more");
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }

@@ -100,6 +100,16 @@ impl Marks {
     }
 }
 
+/// The room before the first square and after the last that could hold an empty one: spaces, and
+/// whatever else parts the squares. So a quote is none, nor a tab before squares that run together.
+fn margins(text: &[u8], first: usize, last: usize) -> [usize; 2] {
+    let is_quote = |byte: &u8| matches!(byte, b'"' | b'\'');
+    let is_spacing = |byte: &&u8| **byte == b' ' || text[first..last].contains(byte);
+    let before = text[..first].iter().rev().filter(|byte| !is_quote(byte));
+    let after = text[last + 1..].iter().filter(|byte| !is_quote(byte));
+    [before.take_while(is_spacing).count(), after.take_while(is_spacing).count()]
+}
+
 impl Rows {
     /// Adds the row, or the five rows, in a piece of a line between slashes.
     fn add(&mut self, text: &str, slashes: [bool; 2], line: Line<'_>) -> Result<(), ParseError> {
@@ -108,8 +118,8 @@ impl Rows {
         if marks.len == 0 {
             return Ok(());
         }
-        let margins =
-            [marks.marks[0].1 as usize, text.len() - 1 - marks.marks[marks.len - 1].1 as usize];
+        let [first, last] = [0, marks.len - 1].map(|mark| marks.marks[mark].1 as usize);
+        let margins = margins(text.as_bytes(), first, last);
         let open_end = marks.complete().map_err(|kind| line.error(kind))?;
         if marks.len == SQUARES {
             self.finish()?;
@@ -201,7 +211,7 @@ impl Grammar<KnightsBoard> for Rows {
         let others = text.chars().filter(|c| c.is_alphanumeric()).count() - knights;
         knights > SQUARES / 2
             || knights > others
-            || (knights > 0 && knights + others <= 5 && !text.trim().contains(' '))
+            || (knights > 1 && knights + others <= 5 && !text.trim().contains(' '))
     }
 
     fn role(&self, digits: &str) -> Role {

@@ -106,6 +106,9 @@ pub enum ParseErrorKind {
     /// A character has no meaning here.
     #[error("stray character {0:?}")]
     StrayCharacter(char),
+    /// A number has this many digits, too many to name it as a tile.
+    #[error("a number of {0} digits is no tile: put spaces between the tiles")]
+    NumberTooLong(usize),
     /// A board ends too soon.
     #[error("the board is cut short: it has {found} of its {expected} squares")]
     CutShort {

@@ -66,7 +66,7 @@ impl<B> Rivals<B> {
             {
                 break winner;
             }
-            if self.lines >= MAX_LINES || self.bytes >= MAX_BYTES {
+            if self.is_exhausted() {
                 break self.last_word(false);
             }
         };
@@ -94,15 +94,28 @@ impl<B> Rivals<B> {
         self.as_count.feed(line);
     }
 
+    fn is_exhausted(&self) -> bool {
+        self.lines >= MAX_LINES || self.bytes >= MAX_BYTES
+    }
+
+    /// Whether the number is laid out as a count would be, and unlike the squares that follow.
+    fn stands_apart(&self) -> bool {
+        self.digits <= 2 && !self.looks_like_row
+    }
+
     fn clear_winner(&self) -> Option<Winner> {
         let (squares, count) = (&self.as_squares, &self.as_count);
+        if self.stands_apart() {
+            return (squares.has_failed() || count.boards() > 0).then_some(Winner::Count);
+        }
         let beats = |a: &Reading<B>, b: &Reading<B>| {
             b.has_failed() && a.boards() >= b.boards() + CLEAR_LEAD
         };
-        let stands_apart = !self.looks_like_row
-            && ((squares.has_failed() && squares.boards() == 0)
-                || (self.digits <= 2 && count.boards() > 0));
-        if stands_apart || beats(count, squares) {
+        // After a mistyped first row, boards that begin alike stay valid when their rows slip. So
+        // a count must also wait until the input is long enough for it.
+        let is_long_enough = self.lines >= self.count.boards || self.is_exhausted();
+        let is_no_row = !self.looks_like_row && squares.has_failed() && squares.boards() == 0;
+        if is_no_row || (beats(count, squares) && is_long_enough) {
             Some(Winner::Count)
         } else {
             beats(squares, count).then_some(Winner::Squares)
@@ -113,7 +126,7 @@ impl<B> Rivals<B> {
     fn quick_winner(&self) -> Option<Winner> {
         let (squares, count) = (&self.as_squares, &self.as_count);
         let is_mistyped_row = squares.has_failed() && self.digits > 2 && !self.fails_as_row();
-        if squares.boards() > 0 || is_mistyped_row {
+        if (squares.boards() > 0 && !self.stands_apart()) || is_mistyped_row {
             Some(Winner::Squares)
         } else {
             (count.boards() > 0 || (count.has_failed() && squares.has_failed()))
@@ -134,7 +147,11 @@ impl<B> Rivals<B> {
     fn last_word(&self, at_end: bool) -> Winner {
         let (squares, count) = (&self.as_squares, &self.as_count);
         let is_short = at_end && count.shortfall().is_some();
+        let side = squares.grammar.side().filter(|_| squares.boards() == 1);
+        let is_right = squares.boards() == self.count.boards || side == Some(self.count.value);
         match (squares.has_failed(), count.has_failed()) {
+            // A true count must not stand in for a tile that the first board lacks.
+            (has_failed, _) if self.stands_apart() && (has_failed || is_right) => Winner::Count,
             (false, false) if count.boards() > self.count.boards || is_short => Winner::Squares,
             (false, false) => Winner::Neither,
             (false, true) => Winner::Squares,

@@ -140,5 +140,9 @@ pub(crate) fn parse_one<B>(
         (Some(Ok(_)), Some(Ok(_))) => ParseError::new(reader.line(), ParseErrorKind::ExtraBoard),
         _ => ParseError::new(1, ParseErrorKind::NoBoard),
     };
+    if let ParseErrorKind::TooFewBoards { found: 0, .. } = error.kind() {
+        // A number that stands alone here was meant as the board, not as a count.
+        return Err(ParseError::new(error.line(), ParseErrorKind::NoBoard));
+    }
     Err(error)
 }

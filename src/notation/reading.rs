@@ -1,6 +1,6 @@
 //! One way of reading an input: titles, an optional count, then boards by some grammar.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::{Line, ParseError, ParseErrorKind};
 
@@ -168,11 +168,15 @@ impl<B> Reading<B> {
     }
 }
 
-/// Whether the text has three letters in a row, other than those that people type for squares.
+/// Whether the text has three letters in a row, other than what people type for squares: certain
+/// letters, or one or two of any over and over.
 pub(crate) fn has_word(text: &str) -> bool {
-    let is_word =
-        |word: &str| word.chars().count() >= 3 && !word.chars().all(|c| "xXbBwWoOlI".contains(c));
-    text.split(|c: char| !c.is_alphabetic()).any(is_word)
+    let is_word = |word: &str| {
+        let len = word.chars().count();
+        let different = word.to_lowercase().chars().collect::<BTreeSet<_>>().len();
+        len >= 3 && different >= (len - 1).min(3) && !word.chars().all(|c| "xXbBwWoOlI".contains(c))
+    };
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() >= 3).any(is_word)
 }
 
 /// A line without the spaces, quotes and empty cells that a spreadsheet puts around it.

@@ -52,8 +52,9 @@ pub enum FileError {
     /// A checksum is wrong, or the contents contradict each other.
     #[error("the table file is damaged")]
     Damaged,
-    /// The table belongs to other rules or another shape.
-    #[error("the table was saved for another puzzle: {id:?}")]
+    /// The table belongs to another ranking: other rules, another shape, or a goal that reaches
+    /// other states.
+    #[error("the table was saved for another puzzle, or a goal that this one cannot reach: {id:?}")]
     WrongPuzzle {
         /// The ranking id in the file, as text.
         id: String,

@@ -164,6 +164,7 @@ fn more_forms_of_one_sliding_board() {
     for text in [
         "3\n2 3 4\n1 5 0\n7 6 8",
         "2\n3\n4\n1\n5\n0\n7\n6\n8",
+        "2\n3 4 1\n5 x 7 6 8",
         "```text\n2 3 4 1\n5 x 7 6 8\n```",
         "UVa 652 and HDU 1043\n234 150 768",
         "02 03 04 01 05 00 07 06 08",
@@ -183,6 +184,26 @@ fn more_forms_of_one_sliding_board() {
         Ok(vec![expected; 4])
     );
     assert_eq!((read(b""), read(b" \n"), read(b"0\n")), (Ok(vec![]), Ok(vec![]), Ok(vec![])));
+}
+
+#[test]
+fn a_ten_on_its_own_line_is_the_blank() {
+    for (rows, columns) in [(2, 5), (5, 2)] {
+        let puzzle = SlidingPuzzle::new(rows, columns).unwrap();
+        assert_eq!(puzzle.parse_board("1\n2\n3\n4\n5\n6\n7\n8\n9\n10"), Ok(puzzle.goal()));
+    }
+}
+
+#[test]
+fn a_quote_or_an_indenting_tab_is_no_empty_square() {
+    let with_row =
+        |row| format!("11111\n00111\n00111\n{row}\n00000").parse::<KnightsBoard>().unwrap();
+    for row in ["\"0001 \"", "\t0001 ", "\t0 0 0 1"] {
+        assert_eq!(with_row(row), with_row("0001*"), "{row:?}");
+    }
+    for row in ["\" 0001\"", "\t 0001", "\t0\t0\t0\t1", ",0,0,0,1"] {
+        assert_eq!(with_row(row), with_row("*0001"), "{row:?}");
+    }
 }
 
 #[test]

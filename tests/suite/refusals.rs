@@ -47,6 +47,11 @@ fn sliding_boards() {
         ),
         ("2\n1 2 3\n4 5 5\n7 8 0\n1 2 3\n4 5 6\n7 8 0", 0, "line 3: tile 5 is repeated"),
         ("123\n456\n780\n123\n455\n780", 1, "line 5: tile 5 is repeated"),
+        ("2\n1 3 4 5 6 7 8 x\n1 2 3 4 5 6 7 x 8", 0, "line 2: the board is cut short"),
+        ("4\n1235678x\n12345678x\n12345678x\n12345678x", 0, "line 2: the board is cut short"),
+        ("3\n1 2\n4 5 6\n7 8 0", 0, "line 2: the board is cut short"),
+        ("2\n3\n4\n5\n6\n7\n8\n10", 0, "line 8: tile 10 is out of range"),
+        ("1 99999999999999999999999", 0, "line 1: a number of 23 digits is no tile"),
         ("\nMy boards\n", 0, "line 2: no board was found"),
         ("# only a comment", 0, "line 1: no board was found"),
         ("123456780\nMore boards\n123456780", 1, "line 2: stray character 'M'"),
@@ -62,6 +67,9 @@ fn a_mistyped_board_is_no_title() {
         "1 2 3 4 5 6 7 8 blank",
         "Start: 23415x768",
         "Board 1 = 1 2 3 4 5 6 7 8 x",
+        "Start: 123/455/780",
+        "Start: 1-2-3-4-5-6-7-0-8",
+        "123/456/78empty",
         "abc45678x",
         "one 2 3",
         "xxx",
@@ -70,9 +78,15 @@ fn a_mistyped_board_is_no_title() {
         let text = format!("{first}\n123456780");
         assert_starts(refusal(EightPuzzle::new().read_boards(text.as_bytes())), 0, "line 1: ");
     }
-    for first in
-        ["Start 10110/01*11/10111/01001/00000", "BBBBB/WBBBB/WW BB/WWWWB/WWWWW", "10qqq", "lOllO"]
-    {
+    let hexadecimal = &b"1234/5678/9ABC/DE0F\n1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 0"[..];
+    assert_starts(refusal(SlidingPuzzle::new(4, 4).unwrap().read_boards(hexadecimal)), 0, "line 1");
+    for first in [
+        "NNNNN/nNNNN/nn1NN/nnnnN/nnnnn",
+        "Start 10110/01*11/10111/01001/00000",
+        "BBBBB/WBBBB/WW BB/WWWWB/WWWWW",
+        "10qqq",
+        "lOllO",
+    ] {
         let text = format!("{first}\n10110/01*11/10111/01001/00000");
         assert_starts(
             refusal(KnightsFen::new().read_boards(text.as_bytes())),
@@ -118,6 +132,8 @@ fn knights_boards() {
             0,
             "line 7: the board is cut short",
         ),
+        (format!("1{}", good.repeat(9)), 0, "line 1: the row has 6 squares"),
+        (good.repeat(9).replacen("10110", "10111", 1), 0, "line 1: the board has 13 black"),
         (format!("3\n{good}"), 1, "line 1: the count promises 3"),
         (format!("10000\n{good}{good}"), 2, "line 1: the count promises 10000"),
         (format!("{good}10110"), 0, "line 1: 10110 is ambiguous"),
@@ -154,10 +170,10 @@ fn an_endless_line_is_refused() {
 fn one_board_of_one_shape() {
     let two_by_three =
         |text| SlidingPuzzle::new(2, 3).unwrap().parse_board(text).unwrap_err().to_string();
-    assert_eq!(
-        two_by_three("1 2/3 4/5 0"),
-        "line 1: the board is 3x2, but the puzzle's size is 2x3"
-    );
+    for text in ["1 2/3 4/5 0", "1;2\n3;4\n5;0", "| 1 | 2 |\n| 3 | 4 |\n| 5 | 0 |", "1|2/3|4/5|0"] {
+        assert_eq!(two_by_three(text), "line 1: the board is 3x2, but the puzzle's size is 2x3");
+        assert_eq!(text.parse(), Ok(SlidingPuzzle::new(3, 2).unwrap().goal()));
+    }
     assert_eq!(
         two_by_three("1 2 3 4 5 6 7 8 0"),
         "line 1: the board is 3x3, but the puzzle's size is 2x3"

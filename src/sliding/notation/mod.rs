@@ -1,12 +1,13 @@
 //! How sliding boards are written, and the shape of one that stands alone.
 
 mod tiles;
+mod titles;
 mod tokens;
 
 use std::str::FromStr;
 
 pub(super) use tiles::Tiles;
-use tokens::{MAX_RUN_TOGETHER, Style, tokens};
+use tokens::{BRACKET, Breaks, MAX_RUN_TOGETHER, NEW_LINE, SLASH, Style, tokens};
 
 use super::SlidingBoard;
 use super::shape::Shape;
@@ -50,28 +51,21 @@ pub(super) fn parse_for(shape: Shape, text: &str) -> Result<SlidingBoard, ParseE
     Err(ParseError::new(error.line(), BoardError::WrongShape { expected: shape.sides(), found }))
 }
 
-/// The rows that a text shows.
+/// The tokens of a text, from which its rows can be told.
 #[derive(Default)]
 struct Layout {
-    rows: Vec<RowLength>,
+    /// The breaks before each token, and its tiles if digits are run together wherever they can be.
+    tokens: Vec<(Breaks, usize)>,
     first_line: u64,
-    /// Whether the first row is a lone digit, which may be a count or a size.
+    /// Whether the first token is a lone digit, which may be a count or a size.
     may_have_count: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct RowLength {
-    /// If each number is a tile.
-    spaced: usize,
-    /// If digits are run together wherever they can be.
-    run_together: usize,
 }
 
 impl Layout {
     fn of(text: &str) -> Self {
         let (mut layout, mut lines) = (Self::default(), Lines::new(text.as_bytes()));
         while let Ok(Some(line)) = lines.next() {
-            if layout.rows.is_empty() {
+            if layout.tokens.is_empty() {
                 if has_word(line.text) {
                     continue;
                 }
@@ -79,39 +73,35 @@ impl Layout {
                 layout.may_have_count =
                     lone_number(line.text).is_some_and(|digits| digits.len() == 1);
             }
-            layout.add(line.text);
+            let is_spaced = Style::of(line.text, MAX_RUN_TOGETHER) == Style::Spaced;
+            let measure =
+                |(token, breaks): (&str, _)| (breaks, if is_spaced { 1 } else { token.len() });
+            layout.tokens.extend(tokens(line.text).map(measure));
         }
         layout
     }
 
-    fn add(&mut self, line: &str) {
-        let is_spaced = Style::of(line, MAX_RUN_TOGETHER) == Style::Spaced;
-        let mut row = RowLength::default();
-        for (token, after_break) in tokens(line) {
-            if after_break && row.spaced > 0 {
-                self.rows.push(std::mem::take(&mut row));
-            }
-            row.spaced += 1;
-            row.run_together += if is_spaced { 1 } else { token.len() };
-        }
-        self.rows.extend((row.spaced > 0).then_some(row));
-    }
-
     /// The shape, or else the number of squares.
     fn shape(&self) -> Result<Shape, usize> {
-        let without_count = self.may_have_count.then(|| shape_of(&self.rows[1..]).ok()).flatten();
-        without_count.map_or_else(|| shape_of(&self.rows), Ok)
+        let without_count = self.may_have_count.then(|| shape_of(&self.tokens[1..]).ok()).flatten();
+        without_count.map_or_else(|| shape_of(&self.tokens), Ok)
     }
 }
 
 /// The shape of the rows if they are even, or else a square.
-fn shape_of(rows: &[RowLength]) -> Result<Shape, usize> {
-    let is_small = rows.iter().map(|row| row.run_together).sum::<usize>() <= MAX_RUN_TOGETHER;
-    let lengths: Vec<_> =
-        rows.iter().map(|row| if is_small { row.run_together } else { row.spaced }).collect();
-    let squares: usize = lengths.iter().sum();
-    let even = lengths.first().filter(|&first| lengths.iter().all(|length| length == first));
-    let shown = even.and_then(|&columns| Shape::new(rows.len(), columns).ok());
+fn shape_of(tokens: &[(Breaks, usize)]) -> Result<Shape, usize> {
+    let is_small = tokens.iter().map(|token| token.1).sum::<usize>() <= MAX_RUN_TOGETHER;
+    let tiles = |row: &[(Breaks, usize)]| -> usize {
+        if is_small { row.iter().map(|token| token.1).sum() } else { row.len() }
+    };
+    let shown = |ends_row: Breaks| {
+        let rows: Vec<_> = tokens.chunk_by(|_, next| next.0 & ends_row == 0).map(tiles).collect();
+        let columns = rows.first().filter(|&first| rows.iter().all(|row| row == first))?;
+        Shape::new(rows.len(), *columns).ok()
+    };
+    let squares = tiles(tokens);
     let side = Some(squares.isqrt()).filter(|side| side * side == squares);
+    // A break that parts every tile shows no rows, so try fewer kinds.
+    let shown = [Breaks::MAX, NEW_LINE | BRACKET | SLASH, NEW_LINE].into_iter().find_map(shown);
     shown.or_else(|| Shape::new(side?, side?).ok()).ok_or(squares)
 }

@@ -1,6 +1,9 @@
 //! Cuts a stream of tiles into boards of a known shape.
 
-use super::tokens::{self, MAX_RUN_TOGETHER, is_separator, tokens};
+use super::titles;
+use super::tokens::{
+    self, BAR, BRACKET, Breaks, MAX_RUN_TOGETHER, NEW_LINE, SEMICOLON, SLASH, Style, tokens,
+};
 use crate::notation::{BoardError, Found, Gaps, Grammar, Line, ParseError, ParseErrorKind, Role};
 use crate::sliding::SlidingBoard;
 use crate::sliding::shape::{MAX_SQUARES, Shape};
@@ -11,16 +14,16 @@ pub(in crate::sliding) struct Tiles<B> {
     wrap: fn(SlidingBoard) -> B,
     tiles: [u8; MAX_SQUARES],
     lines: [u64; MAX_SQUARES],
+    /// What stands just before each tile.
+    breaks: [Breaks; MAX_SQUARES],
     len: usize,
-    /// A bit for each tile that the text shows at the start of a row.
-    row_starts: u32,
     gaps: Gaps,
 }
 
 impl<B> Tiles<B> {
     pub fn new(shape: Shape, wrap: fn(SlidingBoard) -> B) -> Self {
-        let (tiles, lines) = ([0; MAX_SQUARES], [0; MAX_SQUARES]);
-        Self { shape, wrap, tiles, lines, len: 0, row_starts: 0, gaps: Gaps::default() }
+        let (tiles, lines, breaks) = ([0; MAX_SQUARES], [0; MAX_SQUARES], [0; MAX_SQUARES]);
+        Self { shape, wrap, tiles, lines, breaks, len: 0, gaps: Gaps::default() }
     }
 
     /// Adds a line's tiles, and passes on each board that they complete with its line and doubt.
@@ -30,19 +33,42 @@ impl<B> Tiles<B> {
         mut board_done: impl FnMut(SlidingBoard, u64, bool),
     ) -> Result<(), ParseError> {
         let squares = self.shape.squares();
-        let mut starts_row = true;
-        tokens::read(line.text, squares, |tile, after_break| {
+        tokens::read(line.text, squares, self.style(line.text), |tile, breaks| {
             let tile = tile.map_err(|kind| line.error(kind))?;
-            self.row_starts |=
-                u32::from(std::mem::take(&mut starts_row) || after_break) << self.len;
+            self.breaks[self.len] = breaks;
             (self.tiles[self.len], self.lines[self.len]) = (tile, line.number);
             self.len += 1;
             if self.len == squares {
                 board_done(self.board()?, self.lines[0], self.gaps.are_uneven());
-                (self.len, self.row_starts, self.gaps) = (0, 0, Gaps::default());
+                (self.len, self.gaps) = (0, Gaps::default());
             }
             Ok(())
         })
+    }
+
+    /// Two digits alone on a line are one tile where the board has had a line for each tile, and
+    /// `10` is one wherever it can be the blank but not a row.
+    #[inline]
+    fn style(&self, text: &str) -> Style {
+        let (style, mut tokens) = (Style::of(text, self.shape.squares()), tokens(text));
+        if style == Style::RunTogether
+            && let Some((token, _)) = tokens.next().filter(|(token, _)| token.len() == 2)
+            && tokens.next().is_none()
+        {
+            let one_a_line = self.breaks[..self.len].iter().all(|breaks| breaks & NEW_LINE != 0);
+            if (self.len > 0 && one_a_line) || (token, self.shape.sides()) == ("10", (2, 5)) {
+                return Style::Spaced;
+            }
+        }
+        style
+    }
+
+    /// Whether some kind of break, alone or with the line ends, cuts the tiles into such rows.
+    fn shows_rows_of(&self, len: usize) -> bool {
+        let cuts = |kinds: Breaks| {
+            (1..self.len).all(|at| (self.breaks[at] & kinds != 0) == (at % len == 0))
+        };
+        [0, SLASH, BRACKET, SEMICOLON, BAR].into_iter().any(|it| cuts(it) || cuts(it | NEW_LINE))
     }
 
     fn board(&mut self) -> Result<SlidingBoard, ParseError> {
@@ -55,14 +81,12 @@ impl<B> Tiles<B> {
                 .filter(|tile| usize::from(**tile) == rows * columns)
                 .for_each(|tile| *tile = 0);
         }
-        if rows != columns
-            && self.row_starts | 1 == (0..columns).map(|row| 1 << (row * rows)).sum::<u32>()
-        {
+        if rows != columns && self.shows_rows_of(rows) && !self.shows_rows_of(columns) {
             let transposed =
                 BoardError::WrongShape { expected: (rows, columns), found: (columns, rows) };
             return Err(ParseError::new(self.lines[0], transposed));
         }
-        SlidingBoard::checked(self.shape, tiles).map_err(|(square, error)| {
+        SlidingBoard::checked(self.shape, &self.tiles[..self.len]).map_err(|(square, error)| {
             self.uneven_row().unwrap_or_else(|| ParseError::new(self.lines[square], error))
         })
     }
@@ -128,33 +152,7 @@ impl<B: 'static> Grammar<B> for Tiles<B> {
     }
 
     fn resembles_board(&self, text: &str) -> bool {
-        let squares = self.shape.squares();
-        let words: Vec<&str> = text
-            .split(|c: char| is_separator(c) || c == ':' || c == '=')
-            .filter(|it| !it.is_empty())
-            .collect();
-        let tile = |word: &str| word.parse::<usize>().ok().filter(|&tile| tile <= squares);
-        let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
-        let digit_set = |word: &str| {
-            word.bytes().filter(u8::is_ascii_digit).fold(0u32, |set, b| set | 1 << (b - b'0'))
-        };
-        // A row or a board that is run together, as opposed to a year or a problem's number.
-        let is_run = |word: &str| {
-            let (len, repeats) =
-                (word.len(), digit_set(word).count_ones() as usize != digits(word));
-            let fits = len.is_multiple_of(self.shape.columns()) || len + 1 >= squares;
-            squares <= MAX_RUN_TOGETHER && fits && digits(word) + 1 >= len && (len > 4 || !repeats)
-        };
-        let different = words.iter().fold(0u32, |set, word| match tile(word) {
-            Some(tile) => set | 1 << tile,
-            None if is_run(word) => set | digit_set(word),
-            None => set,
-        });
-        let mostly_tiles = 2 * words.iter().filter_map(|word| tile(word)).count() > words.len();
-        let mostly_digits = matches!(words[..], [word] if 2 * digits(word) > word.len());
-        mostly_tiles
-            || mostly_digits
-            || different.count_ones() as usize >= (3 * squares).div_ceil(4)
+        titles::resembles_board(text, self.shape)
     }
 
     fn role(&self, digits: &str) -> Role {

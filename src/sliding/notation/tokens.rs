@@ -7,15 +7,30 @@ use crate::notation::{BoardError, ParseErrorKind};
 /// Up to this many squares, every tile has one digit.
 pub(super) const MAX_RUN_TOGETHER: usize = 10;
 
+/// A set of the kinds of separator that may end a row. Some may also just part the tiles.
+pub(super) type Breaks = u8;
+
+pub(super) const SLASH: Breaks = 1;
+pub(super) const BRACKET: Breaks = 2;
+pub(super) const SEMICOLON: Breaks = 4;
+pub(super) const BAR: Breaks = 8;
+pub(super) const NEW_LINE: Breaks = 16;
+
 /// Whether a character parts tiles.
 #[inline]
 pub(super) fn is_separator(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ',' | '"' | '\'' | '(' | '[' | '{') || ends_row(c)
+    matches!(c, ' ' | '\t' | ',' | '"' | '\'' | '(' | '[' | '{') || break_of(c) != 0
 }
 
 #[inline]
-fn ends_row(c: char) -> bool {
-    matches!(c, '/' | ';' | '|' | ')' | ']' | '}')
+fn break_of(c: char) -> Breaks {
+    match c {
+        '/' => SLASH,
+        ')' | ']' | '}' => BRACKET,
+        ';' => SEMICOLON,
+        '|' => BAR,
+        _ => 0,
+    }
 }
 
 #[inline]
@@ -23,22 +38,22 @@ fn is_blank(byte: u8) -> bool {
     matches!(byte, b'x' | b'X' | b'_' | b'.' | b'*' | b'-' | b'b' | b'B')
 }
 
-/// The pieces of a line between separators, each with whether a row may end just before it.
+/// The pieces of a line between separators, each with the breaks just before it.
 #[inline]
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, Breaks)> {
     // Separators are ASCII, so cutting at them never splits a character.
     let (bytes, mut at) = (text.as_bytes(), 0);
     iter::from_fn(move || {
-        let mut after_break = false;
+        let mut breaks = if at == 0 { NEW_LINE } else { 0 };
         while is_separator(char::from(*bytes.get(at)?)) {
-            after_break |= ends_row(bytes[at].into());
+            breaks |= break_of(bytes[at].into());
             at += 1;
         }
         let start = at;
         while bytes.get(at).is_some_and(|&byte| !is_separator(byte.into())) {
             at += 1;
         }
-        Some((&text[start..at], after_break))
+        Some((&text[start..at], breaks))
     })
 }
 
@@ -73,20 +88,23 @@ impl Style {
     }
 }
 
-/// Passes on each tile of a line, at most `squares`, and whether a row may end just before it.
+/// Passes on each tile of a line, at most `squares`, and the breaks just before it.
 #[inline]
 pub(super) fn read<E>(
     text: &str,
     squares: usize,
-    mut add: impl FnMut(Result<u8, ParseErrorKind>, bool) -> Result<(), E>,
+    style: Style,
+    mut add: impl FnMut(Result<u8, ParseErrorKind>, Breaks) -> Result<(), E>,
 ) -> Result<(), E> {
-    let style = Style::of(text, squares);
-    for (token, after_break) in tokens(text) {
+    for (token, breaks) in tokens(text) {
         match style {
-            Style::Spaced => add(tile(token, squares), after_break)?,
+            Style::Spaced => add(tile(token, squares), breaks)?,
             Style::RunTogether => {
                 for (at, c) in token.char_indices() {
-                    add(tile(&token[at..at + c.len_utf8()], squares), after_break && at == 0)?;
+                    add(
+                        tile(&token[at..at + c.len_utf8()], squares),
+                        if at == 0 { breaks } else { 0 },
+                    )?;
                 }
             }
         }
@@ -124,6 +142,6 @@ fn long_number(token: &str) -> Result<u64, ParseErrorKind> {
     };
     match digits.chars().find(|c| !c.is_ascii_digit()) {
         Some(stray) => Err(ParseErrorKind::StrayCharacter(stray)),
-        None => Ok(digits.parse().unwrap_or(u64::MAX)),
+        None => digits.parse().map_err(|_| ParseErrorKind::NumberTooLong(digits.len())),
     }
 }
