@@ -86,7 +86,8 @@ fn bulk<P: Puzzle<State: Debug>>(
 ) -> Result<(), Violation> {
     let size = ranking.size();
     let onward = |rank| {
-        let Some(state) = ranking.unrank(rank) else { return Vec::new() };
+        let state = ranking.unrank(rank).filter(|state| puzzle.is_valid(state));
+        let Some(state) = state else { return Vec::new() };
         successors(puzzle, &state)
             .filter_map(|next| ranking.rank(&next))
             .filter(|&next| next < size)

@@ -78,7 +78,8 @@ pub trait Puzzle {
 
     /// Whether the state belongs to this puzzle at all, as a board of another size does not.
     ///
-    /// Asked once per call, about the start. Moves must keep a valid state valid.
+    /// A solver asks once, about the start; a table may ask about a state that it has unranked.
+    /// Moves must keep a valid state valid.
     fn is_valid(&self, _state: &Self::State) -> bool {
         true
     }

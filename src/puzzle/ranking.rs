@@ -4,8 +4,9 @@ use super::{RankLayer, RankRun};
 /// [`Puzzle::ranking`](crate::Puzzle::ranking).
 ///
 /// Two states have the same rank exactly if they have the same key. Every state that can reach a
-/// goal must have one, and others may. Ranks may go unused, at the cost of their room in a table.
-/// The [`cantor`](crate::cantor) module has the usual building blocks.
+/// goal must have one, and others may. Ranks may go unused, at the cost of their room in a table,
+/// and so do those of states that are not [valid](crate::Puzzle::is_valid). The
+/// [`cantor`](crate::cantor) module has the usual building blocks.
 ///
 /// ```
 /// use puzzle_search::{Ranking, cantor};
@@ -49,9 +50,9 @@ pub trait Ranking<S> {
 
     /// Expands many ranks at once, without building states.
     ///
-    /// Adds to `run` exactly those of [its ranks](RankRun::ranks) from which one move leads into
-    /// `layer`, and returns `true`. The default returns `false`, and tables are then built state
-    /// by state. The answer must not depend on the arguments; `run` may be empty.
+    /// Adds to `run` exactly those of [its ranks](RankRun::ranks) whose state is valid and has a
+    /// move into `layer`, and returns `true`. The default returns `false`, and tables are then
+    /// built state by state. The answer must not depend on the arguments; `run` may be empty.
     ///
     /// ```
     /// # use puzzle_search::{RankLayer, RankRun, Ranking};

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use proptest::prelude::*;
 use puzzle_search::sliding::SlidingBoard;
 use puzzle_search::{
-    EightPuzzle, Goals, KnightsFen, Outcome, Predecessors, Search, SlidingPuzzle, StopReason,
-    Table, TableError, reverse_bfs_table, successors,
+    EightPuzzle, Goals, KnightsFen, Outcome, Predecessors, Puzzle, Ranking, Search, SlidingPuzzle,
+    StopReason, Table, TableError, reverse_bfs_table, successors,
 };
 
 use crate::graph::{Chain, graphs};
@@ -267,4 +267,62 @@ fn a_compact_table_needs_ranks_and_reversible_moves() {
         bounds: vec![],
     };
     assert_eq!(Search::new().compact_table(one_way).unwrap_err(), TableError::NotReversible);
+}
+
+/// Twelve switches, of which never exactly nine may be on: a wall that the ranking numbers too.
+struct Switches;
+
+impl Puzzle for Switches {
+    type State = u64;
+    type Move = u32;
+    type Key = u64;
+
+    fn moves(&self, on: &u64) -> impl Iterator<Item = u32> {
+        (0..12).filter(move |switch| self.is_valid(&(on ^ 1 << switch)))
+    }
+    fn apply(&self, on: &mut u64, switch: u32) {
+        *on ^= 1 << switch;
+    }
+    fn is_goal(&self, on: &u64) -> bool {
+        *on == 0
+    }
+    fn encode(&self, on: &u64) -> u64 {
+        *on
+    }
+    fn is_valid(&self, on: &u64) -> bool {
+        on.count_ones() != 9
+    }
+    fn ranking(&self) -> Option<impl Ranking<u64>> {
+        Some(Self)
+    }
+}
+
+impl Ranking<u64> for Switches {
+    fn size(&self) -> u64 {
+        1 << 12
+    }
+    fn rank(&self, on: &u64) -> Option<u64> {
+        Some(*on)
+    }
+    fn unrank(&self, rank: u64) -> Option<u64> {
+        Some(rank)
+    }
+}
+
+impl Goals for Switches {
+    fn goals(&self) -> impl Iterator<Item = u64> {
+        [0].into_iter()
+    }
+}
+
+impl Predecessors for Switches {
+    fn predecessors(&self, on: &u64) -> impl Iterator<Item = u64> {
+        successors(self, on)
+    }
+}
+
+#[test]
+fn no_way_leads_through_a_ranked_state_that_is_not_valid() {
+    let binomials = [1, 12, 66, 220, 495, 792, 924, 792, 495];
+    assert_eq!(reverse_bfs_table(Switches).unwrap().depth_counts(), binomials);
 }

@@ -70,7 +70,8 @@ impl<P: Predecessors + Sync> Sweep<'_, P> {
             let mut found = 0;
             for rank in ones([!self.seen[word]].into_iter(), 64 * word as u64) {
                 pacer.tick()?;
-                let Some(state) = ranking.unrank(rank) else { continue };
+                let state = ranking.unrank(rank).filter(|state| self.puzzle.is_valid(state));
+                let Some(state) = state else { continue };
                 found |= u64::from(successors(self.puzzle, &state).any(in_layer)) << (rank % 64);
             }
             self.next[word].store(found, Relaxed);
