@@ -1,6 +1,7 @@
 //! Heuristics that read a distance table.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{Goals, Heuristic, Puzzle, Table};
 
@@ -24,17 +25,17 @@ use crate::{Goals, Heuristic, Puzzle, Table};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Perimeter<Q: Puzzle> {
-    table: Table<Q>,
+    table: Arc<Table<Q>>,
 }
 
 impl<Q: Puzzle> Perimeter<Q> {
-    /// Wraps a table of the puzzle that will be searched, of any depth.
+    /// Wraps a table of the puzzle that will be searched, of any depth. Pass an `Arc` to share it.
     ///
     /// Each search checks that the table has all of its goals. It cannot check the rules, which
     /// must be the same; [`Checker::heuristic`](crate::laws::Checker::heuristic) can.
     #[must_use]
-    pub fn new(table: Table<Q>) -> Self {
-        Self { table }
+    pub fn new(table: impl Into<Arc<Table<Q>>>) -> Self {
+        Self { table: table.into() }
     }
 
     /// The table.
@@ -111,18 +112,19 @@ impl<P: Goals, Q: Puzzle<State = P::State>> Heuristic<P> for Perimeter<Q> {
 /// # Ok::<(), puzzle_search::TableError>(())
 /// ```
 pub struct Projection<Q: Puzzle, F> {
-    table: Table<Q>,
+    table: Arc<Table<Q>>,
     project: F,
 }
 
 impl<Q: Puzzle, F> Projection<Q, F> {
-    /// Joins the simpler puzzle's table and the function that maps states into it.
+    /// Joins the simpler puzzle's table and the function that maps states into it. Pass an `Arc`
+    /// to share the table, such as between projections that differ by a symmetry.
     #[must_use]
-    pub fn new<S>(table: Table<Q>, project: F) -> Self
+    pub fn new<S>(table: impl Into<Arc<Table<Q>>>, project: F) -> Self
     where
         F: Fn(&S) -> Q::State,
     {
-        Self { table, project }
+        Self { table: table.into(), project }
     }
 
     /// The simpler puzzle's table.

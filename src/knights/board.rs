@@ -32,7 +32,8 @@ pub enum Square {
 
 /// A 5x5 board with twelve knights of each colour and one empty square.
 ///
-/// It prints on one line, or as five with `{:#}`, and parses from either.
+/// It prints on one line, or as five with `{:#}`, and parses from either. Its `Ord` is an arbitrary
+/// order, which a later release may change.
 ///
 /// ```
 /// use puzzle_search::knights::KnightsBoard;

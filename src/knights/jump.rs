@@ -8,6 +8,7 @@ use crate::notation::{ParseError, ParseErrorKind, move_letters, only_move};
 /// A knight's jump into the empty square.
 ///
 /// It is written as the two squares, as in chess: `a5` is the top left and `e1` the bottom right.
+/// Its `Ord` is an arbitrary order, which a later release may change.
 ///
 /// ```
 /// use puzzle_search::knights::Jump;

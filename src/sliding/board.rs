@@ -8,7 +8,7 @@ use crate::notation::BoardError;
 ///
 /// It prints on one line, or as a grid with `{:#}`, and parses from either. Text that shows no
 /// rows parses as a square; [`SlidingPuzzle::parse_board`](super::SlidingPuzzle::parse_board)
-/// knows its shape instead.
+/// knows its shape instead. Its `Ord` is an arbitrary order, which a later release may change.
 ///
 /// ```
 /// use puzzle_search::sliding::SlidingBoard;

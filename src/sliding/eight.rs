@@ -11,7 +11,7 @@ use super::{Direction, SlidingBoard, SlidingPuzzle};
 use crate::notation::{BoardError, ParseError, Reader};
 use crate::{Goals, Predecessors, Puzzle, RankLayer, RankRun, Ranking, successors};
 
-/// A [`SlidingBoard`] that is 3x3, and is printed and parsed like one.
+/// A [`SlidingBoard`] that is 3x3, and is printed, parsed and ordered like one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EightBoard(SlidingBoard);
 

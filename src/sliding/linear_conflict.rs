@@ -8,6 +8,13 @@ use crate::{Heuristic, Puzzle};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LinearConflict;
 
+/// What [`LinearConflict`] carries from a board to the next.
+#[derive(Clone, Debug)]
+pub struct LinearConflictMemo(
+    /// Its sum includes the conflicts.
+    ManhattanMemo,
+);
+
 const ROW: usize = 0;
 const COLUMN: usize = 1;
 
@@ -15,16 +22,16 @@ impl<P> Heuristic<P> for LinearConflict
 where
     P: Puzzle<State: AsRef<SlidingBoard>, Move = Direction> + AsRef<SlidingPuzzle>,
 {
-    type Memo = ManhattanMemo;
+    type Memo = LinearConflictMemo;
 
-    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, ManhattanMemo) {
+    fn estimate(&self, puzzle: &P, board: &P::State) -> (u32, LinearConflictMemo) {
         let (_, mut memo) = Manhattan.estimate(puzzle, board);
         let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
         let rows = (0..puzzle.shape().rows()).map(|row| must_leave(puzzle, board, ROW, row as u8));
         let columns = (0..puzzle.shape().columns())
             .map(|column| must_leave(puzzle, board, COLUMN, column as u8));
         memo.sum += 2 * rows.chain(columns).sum::<u32>();
-        (memo.sum, memo)
+        (memo.sum, LinearConflictMemo(memo))
     }
 
     #[inline]
@@ -33,7 +40,7 @@ where
         puzzle: &P,
         board: &P::State,
         mv: Direction,
-        memo: &mut ManhattanMemo,
+        LinearConflictMemo(memo): &mut LinearConflictMemo,
         _: u32,
     ) -> u32 {
         // No limit, because a conflict that ends can bring the sum back under it.

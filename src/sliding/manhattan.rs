@@ -8,8 +8,8 @@ use crate::{Heuristic, Puzzle};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Manhattan;
 
-/// What [`Manhattan`] and [`LinearConflict`](super::LinearConflict) carry from a board to the next.
-#[derive(Clone, Copy, Debug)]
+/// What [`Manhattan`] carries from a board to the next.
+#[derive(Clone, Debug)]
 pub struct ManhattanMemo {
     pub(super) sum: u32,
     /// On a small board, a bit for each square and direction: whether the blank, going that way

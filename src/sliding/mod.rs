@@ -32,7 +32,7 @@ mod solver;
 pub use board::SlidingBoard;
 pub use direction::Direction;
 pub use eight::{EightBoard, EightPuzzle};
-pub use linear_conflict::LinearConflict;
+pub use linear_conflict::{LinearConflict, LinearConflictMemo};
 pub use manhattan::{Manhattan, ManhattanMemo};
 pub use patterns::{Partition, PartitionError, PatternDatabase, PatternMemo, Preset};
 pub use puzzle::SlidingPuzzle;

@@ -17,25 +17,24 @@ impl<P: Goals + Predecessors + Sync> Table<P> {
     /// The order is the same on every run, but not otherwise promised. An array is scanned whole.
     /// A compact table repeats its search up to `depth`, in three more bits per rank.
     pub fn states_at(&self, depth: u32) -> impl Iterator<Item = P::State> {
-        let states: Box<dyn Iterator<Item = P::State>> = match &self.storage {
-            _ if depth as usize >= self.counts.len() => Box::new(iter::empty()),
+        let (mut listed, mut searched, mut scanned) = (&[][..], Vec::new(), None);
+        match &self.storage {
+            _ if depth as usize >= self.counts.len() => {}
             Storage::Hashed(hashed) => {
                 let first: u64 = self.counts[..depth as usize].iter().sum();
-                let layer =
-                    &hashed.states()[first as usize..][..self.counts[depth as usize] as usize];
-                Box::new(layer.iter().cloned())
+                listed = &hashed.states()[first as usize..][..self.counts[depth as usize] as usize];
             }
             Storage::Dense(distances) => match self.search_again(distances, depth) {
-                Some(words) => {
-                    Box::new(ones(words.into_iter(), 0).filter_map(|rank| self.unrank(rank)))
-                }
-                None => Box::new(
-                    (0..self.size())
-                        .filter_map(move |rank| self.state_if_at(distances, rank, depth)),
-                ),
+                Some(words) => searched = words,
+                None => scanned = Some(distances),
             },
-        };
-        states
+        }
+        // At most one of the three has any states.
+        let searched = ones(searched.into_iter(), 0).filter_map(|rank| self.unrank(rank));
+        let scanned = scanned.into_iter().flat_map(move |distances| {
+            (0..self.size()).filter_map(move |rank| self.state_if_at(distances, rank, depth))
+        });
+        listed.iter().cloned().chain(searched).chain(scanned)
     }
 
     /// An endless supply of states whose distance is `depth`, each drawn uniformly: puzzles of a

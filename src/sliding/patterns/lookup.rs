@@ -12,12 +12,18 @@ use crate::{Heuristic, Puzzle};
 
 /// What a [`PatternDatabase`] carries from a board to the next.
 // It is copied for every move tried, which is cheapest up to 256 bytes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct PatternMemo {
     /// By view.
     sums: [Sum; 2],
     /// The move that leads back. It is seldom tried, so it has not been requested.
     back: Option<Direction>,
+}
+
+impl PatternMemo {
+    fn with_total(total: u32) -> Self {
+        Self { sums: [Sum { total, ..Sum::default() }; 2], back: None }
+    }
 }
 
 /// A board as one view sees it.
@@ -52,8 +58,7 @@ where
         let (puzzle, board) = (puzzle.as_ref(), board.as_ref());
         let fits = [board.shape(), puzzle.shape()] == [self.partition().goal().shape(); 2];
         let Some(mut memo) = fits.then(|| self.fresh(board)).flatten() else {
-            let sums = [Sum { total: u32::MAX, ..Sum::default() }; 2];
-            return (u32::MAX, PatternMemo { sums, back: None });
+            return (u32::MAX, PatternMemo::with_total(u32::MAX));
         };
         self.request_onward(puzzle, board, board.blank(), &mut memo);
         (memo.sums[0].total.max(memo.sums[1].total), memo)
@@ -92,7 +97,7 @@ where
 impl PatternDatabase {
     /// `None` if a pattern cannot be solved.
     fn fresh(&self, board: &SlidingBoard) -> Option<PatternMemo> {
-        let mut memo = PatternMemo::default();
+        let mut memo = PatternMemo::with_total(0);
         for (view, sum) in self.views.iter().zip(&mut memo.sums) {
             let mut places = [[0; 32]; MAX_PATTERNS];
             for (square, tile) in board.tiles().enumerate().filter(|&(_, tile)| tile != 0) {
