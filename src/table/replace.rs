@@ -1,9 +1,9 @@
 //! Replaces a file in one step.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{io, iter};
 
 /// Has `write` fill a new file beside `path`, and renames it over `path` once it is on the disk.
 /// Whatever happens, `path` holds either its old contents or all of the new.
@@ -11,8 +11,7 @@ pub(super) fn replace<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&File) -> Result<(), E>,
 ) -> Result<(), E> {
-    // Replace what a link points to, not the link.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = follow_links(path)?;
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file").into());
@@ -29,6 +28,13 @@ pub(super) fn replace<E: From<io::Error>>(
     // This makes the rename itself durable, on the systems that allow it.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// What a path leads to, which need not exist yet: that is to be replaced, and not a link to it.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let end = iter::successors(Some(path.to_owned()), next).take(64).last();
+    end.filter(|end| !end.is_symlink()).ok_or_else(|| io::Error::other("too many levels of links"))
 }
 
 /// The name of an unfinished file, which is removed on drop if it is still there.
@@ -74,5 +80,19 @@ mod tests {
         assert_eq!(result.unwrap_err().kind(), io::ErrorKind::StorageFull);
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target, circle] = ["link", "target", "circle"].map(|it| folder.path().join(it));
+        std::os::unix::fs::symlink("target", &link).unwrap();
+        std::os::unix::fs::symlink("circle", &circle).unwrap();
+        for text in ["first", "second"] {
+            replace(&link, |mut file| file.write_all(text.as_bytes())).unwrap();
+            assert!(link.is_symlink() && fs::read_to_string(&target).unwrap() == text);
+        }
+        assert!(replace(&circle, |mut file| file.write_all(b"")).is_err());
     }
 }
