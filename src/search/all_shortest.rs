@@ -1,7 +1,6 @@
 use std::ops::ControlFlow;
 
 use super::ida_star::{pass, run};
-use super::walker::Walker;
 use super::{Monitor, Outcome, Search, Stack, StopReason, Verdict};
 use crate::puzzle::after;
 use crate::{Heuristic, Puzzle, Solution};
@@ -36,9 +35,7 @@ impl Search {
         mut visit: impl FnMut(Solution<P::State, P::Move>) -> ControlFlow<()>,
     ) -> Outcome<P::State, P::Move> {
         let outcome = self.solve(puzzle, start, heuristic, |monitor| {
-            let mut walker = Walker::new(puzzle, heuristic, monitor);
-            let verdict = run(puzzle, start, heuristic, monitor, |root| pass(&mut walker, root))?;
-            drop(walker);
+            let verdict = run(puzzle, start, heuristic, monitor, pass)?;
             if let Verdict::Solved(moves) = &verdict {
                 list(puzzle, start, heuristic, moves.len() as u32, monitor, &mut visit)?;
             }

@@ -56,8 +56,8 @@ impl Search {
     ///
     /// Deepening alone would never end in an unsolvable space with cycles. So a long search spends
     /// about one node in a hundred, uncounted, on finding out whether the start is shut in. That
-    /// settles spaces of up to half a million moves; larger ones need [`Puzzle::is_unsolvable`] or
-    /// a limit.
+    /// settles spaces of up to half a million moves, whose states it holds for a moment within the
+    /// memory budget. Larger ones need [`Puzzle::is_unsolvable`] or a limit.
     ///
     /// ```
     /// use puzzle_search::sliding::Manhattan;
@@ -75,10 +75,7 @@ impl Search {
         start: &P::State,
         heuristic: &impl Heuristic<P>,
     ) -> Outcome<P::State, P::Move> {
-        self.solve(puzzle, start, heuristic, |monitor| {
-            let mut walker = Walker::new(puzzle, heuristic, monitor);
-            run(puzzle, start, heuristic, monitor, |root| pass(&mut walker, root))
-        })
+        self.solve(puzzle, start, heuristic, |monitor| run(puzzle, start, heuristic, monitor, pass))
     }
 }
 
@@ -110,14 +107,16 @@ pub(super) fn run<P: Puzzle, H: Heuristic<P>>(
     start: &P::State,
     heuristic: &H,
     monitor: &Monitor<'_>,
-    mut pass: impl FnMut(&NodeOf<P, H>) -> Result<Pass<P::Move>, StopReason>,
+    mut pass: impl FnMut(&mut Walker<'_, P, H>, &NodeOf<P, H>) -> Result<Pass<P::Move>, StopReason>,
 ) -> Result<Verdict<P::Move>, StopReason> {
-    let mut probe = Probe::new();
+    let (mut walker, mut probe) = (Walker::new(puzzle, heuristic, monitor), Probe::new());
     deepen(root(puzzle, start, heuristic), monitor.max_depth(), Law::Heuristic, monitor, |root| {
+        // With an exact count, when the probe runs depends on neither the clock nor the threads.
+        walker.meter.flush();
         if probe.proves_unsolvable(puzzle, start, monitor) {
             return Ok(Pass::Overshoot(u32::MAX));
         }
-        pass(root)
+        pass(&mut walker, root)
     })
 }
 
@@ -184,6 +183,7 @@ impl Probe {
         search.max_memory = monitor.search.max_memory;
         search.cancel.clone_from(&monitor.search.cancel);
         let outcome = search.bfs(puzzle, start);
+        monitor.note_peak(search.stats.peak_memory);
         let try_again = matches!(outcome, Outcome::Stopped(StopReason::NodeLimit));
         self.next = match allowance {
             ..Self::MAX_NODES if try_again => (4 * allowance).min(Self::MAX_NODES),

@@ -112,7 +112,7 @@ impl Search {
     }
 
     /// Limits the memory that a call holds at once. The default is three quarters of what the
-    /// machine, or the container, has available.
+    /// machine, or the container, had available when the process first needed to know.
     ///
     /// An engine cannot see into a state or key that owns heap memory, such as a `Vec`, and
     /// allows 64 bytes for each.
@@ -136,7 +136,8 @@ impl Search {
     }
 
     /// Calls `report` about every 50 ms while a call runs, and once when it ends. Reports come
-    /// from any of the search's threads, one at a time.
+    /// from any of the search's threads, one at a time. A [`Solver`](crate::sliding::Solver) or a
+    /// pattern database makes several calls, whose reports each count from zero.
     pub fn on_progress(mut self, report: impl Fn(&Stats) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(report));
         self

@@ -136,7 +136,8 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn budget(&self) -> u64 {
-        self.search.max_memory.unwrap_or_else(memory::default_budget)
+        // No allocation is larger, and below this the sums cannot overflow.
+        self.search.max_memory.unwrap_or_else(memory::default_budget).min(isize::MAX as u64)
     }
 
     /// Whether the budget has room for this many more bytes.
@@ -154,6 +155,11 @@ impl<'a> Monitor<'a> {
         }
         self.peak_memory.fetch_max(self.memory.fetch_add(bytes, Relaxed) + bytes, Relaxed);
         Ok(())
+    }
+
+    /// Notes bytes that were held for a moment, beside those claimed.
+    pub fn note_peak(&self, bytes: u64) {
+        self.peak_memory.fetch_max(self.memory.load(Relaxed) + bytes, Relaxed);
     }
 
     /// Gives claimed bytes back.

@@ -27,11 +27,9 @@ impl Search {
         H: Heuristic<P, Memo: Send> + Sync,
     {
         self.solve(puzzle, start, heuristic, |monitor| {
-            let mut walker = Walker::new(puzzle, heuristic, monitor);
-            run(puzzle, start, heuristic, monitor, |root| {
-                walker.meter.flush();
+            run(puzzle, start, heuristic, monitor, |walker, root| {
                 if monitor.nodes() < WORTH_SHARING || monitor.search.thread_count() == 1 {
-                    return pass(&mut walker, root);
+                    return pass(walker, root);
                 }
                 SharedPass { puzzle, heuristic, monitor }.run(root)
             })

@@ -70,6 +70,7 @@ impl Solver {
     /// Building the tables obeys its threads, memory budget and cancellation, and reports
     /// progress. It is left out of the statistics and of the time and node limits, because it
     /// serves all later boards. Call [`prepare`](Self::prepare) first if no board may wait for it.
+    /// If the tables do not fit the budget, the search goes on without them, far more slowly.
     pub fn solve_with(
         &mut self,
         search: &mut Search,
@@ -86,8 +87,12 @@ impl Solver {
         let puzzle = self.puzzle.clone();
         match self.prepare(&mut builder) {
             Ok(database) => stages.run(|search| search.parallel_ida_star(&puzzle, board, database)),
-            Err(TableError::Stopped(reason)) => Outcome::Stopped(reason),
-            Err(_) => Outcome::Stopped(StopReason::MemoryLimit),
+            Err(TableError::Stopped(reason)) if reason != StopReason::MemoryLimit => {
+                Outcome::Stopped(reason)
+            }
+            Err(_) => {
+                stages.run(|search| search.parallel_ida_star(&puzzle, board, &LinearConflict))
+            }
         }
     }
 

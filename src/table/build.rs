@@ -173,10 +173,7 @@ where
         return Ok(flood.into());
     }
 
-    let states = flood.table.into_states(monitor);
-    let mut sweep = Sweep::new(puzzle, monitor, size, width)?;
-    sweep.resume(&states, &flood.counts)?;
-    monitor.free(states);
+    let mut sweep = hand_over(puzzle, flood, size, width, monitor)?;
     let complete = sweep.run()?;
     let (counts, distances) = sweep.finish();
     let storage = match distances {
@@ -189,4 +186,27 @@ where
         return Ok(Flood::run(puzzle, monitor, u64::MAX)?.into());
     }
     Ok(Explored { counts, complete, storage })
+}
+
+/// A sweep that goes on where a flood gave up, or from the goals if there is no room for both.
+fn hand_over<'a, P: Goals + Predecessors + Sync>(
+    puzzle: &'a P,
+    flood: Flood<'_, P>,
+    size: u64,
+    width: Option<Width>,
+    monitor: &'a Monitor<'a>,
+) -> Result<Sweep<'a, P>, TableError> {
+    let (states, counts) = (flood.table.into_states(monitor), flood.counts);
+    let resume = |states: &[P::State], counts: &[u64]| {
+        let mut sweep = Sweep::new(puzzle, monitor, size, width)?;
+        sweep.resume(states, counts)?;
+        Ok(sweep)
+    };
+    let list_bytes = 16 * states.len() as u64;
+    if monitor.has_room(Sweep::<P>::bytes_needed(size, width).saturating_add(list_bytes)) {
+        return resume(&states, &counts).inspect(|_| monitor.free(states));
+    }
+    let goals = states[..counts.first().map_or(0, |&count| count as usize)].to_vec();
+    monitor.free(states);
+    resume(&goals, &counts[..counts.len().min(1)])
 }

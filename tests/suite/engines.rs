@@ -12,7 +12,7 @@ use puzzle_search::{
     bounded_dfs, reverse_bfs_table, scrambles,
 };
 
-use crate::graph::{Chain, graphs};
+use crate::graph::{Chain, Graph, graphs};
 use crate::plain::Plain;
 use crate::{oracle, seeded};
 
@@ -187,4 +187,21 @@ fn the_listing_of_solutions_can_be_broken_off() {
         },
     );
     assert_eq!((seen, outcome.into_solution().unwrap().len()), (3, 31));
+}
+
+#[test]
+fn the_clock_has_no_say_in_what_ida_star_proves() {
+    let ring = Graph {
+        edges: (1..=5).map(|next| vec![next % 5]).collect(),
+        goals: vec![],
+        ranked: false,
+        distances: vec![],
+        bounds: vec![0; 5],
+    };
+    for depth in [100, 200, 400] {
+        let search = Search::new().max_depth(depth);
+        let timed = search.clone().timeout(std::time::Duration::from_secs(1000));
+        let [plain, timed] = [search, timed].map(|mut it| it.ida_star(&ring, &0, &Zero));
+        assert_eq!(plain, timed);
+    }
 }

@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use puzzle_search::sliding::{Manhattan, Partition, PatternDatabase, Preset};
+use puzzle_search::sliding::{Manhattan, Partition, PatternDatabase, Preset, Solver};
 use puzzle_search::{
     CancelToken, EightPuzzle, Outcome, Search, SlidingPuzzle, Stats, StopReason, TableError,
 };
@@ -105,22 +105,44 @@ fn engines_that_store_states_keep_to_the_budget() {
 fn a_table_that_cannot_fit_is_refused_with_its_size() {
     let error = puzzle_search::reverse_bfs_table(SlidingPuzzle::new(4, 4).unwrap()).unwrap_err();
     // 16! / 2 states, at a byte and three bits each.
-    assert!(
-        matches!(error, TableError::TooLarge { needed, .. } if needed == 10_461_394_944_000 / 8 * 11)
-    );
     assert!(error.to_string().starts_with("the table needs 14.4 TB of memory"));
 
     let build = |budget| {
         Search::new().max_memory(budget).reverse_bfs_table(EightPuzzle::new()).map(|it| it.memory())
     };
-    assert_eq!(
-        build(200_000),
-        Err(TableError::TooLarge { needed: 181_440 / 8 * 11, budget: 200_000 })
-    );
-    assert_eq!(build(270_000), Ok(181_440));
+    let Err(TableError::TooLarge { needed, budget: 200_000 }) = build(200_000) else { panic!() };
+    assert!((181_440 / 8 * 11..260_000).contains(&needed));
+    assert_eq!((build(needed), build(needed - 1).is_ok()), (Ok(181_440), false));
 
     let partition = Partition::preset(SlidingPuzzle::new(4, 4).unwrap(), Preset::Large);
     let error =
         PatternDatabase::build(&mut Search::new().max_memory(100_000_000), &partition).unwrap_err();
     assert!(matches!(error, TableError::TooLarge { .. }));
+}
+
+#[test]
+fn more_memory_never_fails_a_table() {
+    for depth in [None, Some(12), Some(20)] {
+        let builds = |budget| {
+            let search = Search::new().max_memory(budget);
+            depth
+                .into_iter()
+                .fold(search, Search::max_depth)
+                .reverse_bfs_table(EightPuzzle::new())
+                .is_ok()
+        };
+        let budgets = (180_000..250_000).step_by(10_000).chain((250_000..290_000).step_by(1500));
+        let built: Vec<_> = budgets.chain([400_000, u64::MAX]).map(builds).collect();
+        assert!(built.is_sorted() && built.contains(&true), "{depth:?}: {built:?}");
+    }
+}
+
+#[test]
+fn the_solver_goes_on_without_tables_that_do_not_fit() {
+    let puzzle = SlidingPuzzle::new(3, 4).unwrap();
+    let (mut solver, mut search) = (Solver::new(&puzzle), Search::new().max_memory(10_000));
+    for board in puzzle.random_boards(1).take(10) {
+        let expected = Search::new().ida_star(&puzzle, &board, &Manhattan);
+        assert_eq!(solver.solve_with(&mut search, &board), expected);
+    }
 }

@@ -48,7 +48,12 @@ enum Step {
 }
 
 impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
+    /// The least budget: the arrays, and a little for a list of the goals.
     pub fn bytes_needed(size: u64, width: Option<Width>) -> u64 {
+        Self::array_bytes(size, width).saturating_add(4096)
+    }
+
+    fn array_bytes(size: u64, width: Option<Width>) -> u64 {
         let bitmaps = 3 * 8 * size.div_ceil(64);
         bitmaps.saturating_add(width.map_or(0, |width| width.bytes_for(size)))
     }
@@ -60,8 +65,10 @@ impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
         width: Option<Width>,
     ) -> Result<Self, TableError> {
         let needed = Self::bytes_needed(size, width);
-        let too_large = |_| TableError::TooLarge { needed, budget: monitor.budget() };
-        monitor.claim(needed).map_err(too_large)?;
+        if !monitor.has_room(needed) {
+            return Err(TableError::TooLarge { needed, budget: monitor.budget() });
+        }
+        monitor.claim(Self::array_bytes(size, width))?;
         monitor.expect_nodes(size);
         let words = size.div_ceil(64);
         let mut seen = zeroed::<u64>(words)?;
@@ -128,7 +135,7 @@ impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
     /// The counts and the distances. The budget gets everything back.
     pub fn finish(self) -> (Vec<u64>, Option<Distances>) {
         let width = self.distances.as_ref().map(Distances::width);
-        self.monitor.release(Self::bytes_needed(self.size, width));
+        self.monitor.release(Self::array_bytes(self.size, width));
         self.monitor.free(self.list);
         (self.counts, self.distances)
     }
@@ -154,7 +161,9 @@ impl<'a, P: Predecessors + Sync> Sweep<'a, P> {
         let width = self.counts.last().copied().unwrap_or(0);
         // Handling this many states one by one costs about as much as a pass over the bitmaps.
         let pass = self.size / if self.has_bulk { 4096 } else { 1024 };
-        let step = if width <= pass {
+        // A list grows by an unknown factor, and the other steps need no memory of their own.
+        let has_room = self.monitor.has_room(width.saturating_mul(8 * 128));
+        let step = if width <= pass && has_room {
             Step::Narrow
         } else if self.has_bulk && self.unseen > pass {
             Step::Bulk
