@@ -1,6 +1,11 @@
-//! Draws `docs/speedups.svg` from the `target/ratios.csv` of a whole `HEAVY` benchmark run.
+//! Draws `docs/speedups.svg` from copies of `target/ratios.csv`, one for each whole `HEAVY`
+//! benchmark run. A bar is the median over the runs.
+
+use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::Parser;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -18,16 +23,37 @@ const BARS: [(&str, &str); 10] = [
     ("Pocket cube", "Pocket cube, counted"),
 ];
 
+/// Draws docs/speedups.svg from the ratios that the `targets` benchmark writes.
+#[derive(Parser)]
+struct Args {
+    /// A file for each run
+    #[arg(default_value = "target/ratios.csv")]
+    files: Vec<PathBuf>,
+}
+
+/// A contest's peer, and its median ratio.
+fn median<'a>(csv: &'a str, contest: &str) -> Result<(&'a str, f64)> {
+    let mut runs = Vec::new();
+    for row in csv.lines().map(|line| Vec::from_iter(line.split(';'))) {
+        if let [name, peer, _, _, ratio] = row[..]
+            && name == contest
+        {
+            runs.push((peer, ratio.parse::<f64>()?));
+        }
+    }
+    runs.sort_by(|a, b| a.1.total_cmp(&b.1));
+    runs.get(runs.len() / 2).copied().with_context(|| format!("no figure for {contest}"))
+}
+
 fn main() -> Result<()> {
-    let csv = std::fs::read_to_string("target/ratios.csv").context("target/ratios.csv")?;
-    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(';').collect()).collect();
+    let mut csv = String::new();
+    for path in Args::parse().files {
+        csv += &fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+    }
     let mut bars = Vec::new();
     for (contest, label) in BARS {
-        let row = rows
-            .iter()
-            .find(|row| row[0] == contest)
-            .with_context(|| format!("no figure for {contest}"))?;
-        bars.push((format!("{label} ({})", row[1]), row[4].parse::<f64>()?));
+        let (peer, ratio) = median(&csv, contest)?;
+        bars.push((format!("{label} ({peer})"), ratio));
     }
 
     let page = SVGBackend::new("docs/speedups.svg", (760, 360)).into_drawing_area();

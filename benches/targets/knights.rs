@@ -102,7 +102,7 @@ pub fn solving(arena: &mut Arena) {
         }),
     );
 
-    for depth in [10, 12, 14] {
+    for depth in [10, 12, 13] {
         let near_goal = Search::new().max_depth(depth).reverse_bfs_table(&knights).unwrap();
         let heuristic = Max(LowerBound, Perimeter::new(near_goal));
         arena.contest(
