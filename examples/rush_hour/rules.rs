@@ -33,8 +33,8 @@ pub struct Jam {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slide {
-    car: usize,
-    to: usize,
+    car: u8,
+    to: u8,
 }
 
 impl Jam {
@@ -112,19 +112,16 @@ impl RushHour {
                 | u128::from(car.reach[jam.offset(index)][usize::from(lanes[car.lane] & 63)])
         });
         iter::from_fn(move || {
-            let bit = slides.trailing_zeros() as usize;
+            let bit = slides.trailing_zeros() as u8;
             slides &= slides.checked_sub(1)?;
-            Some(Slide { car: bit / SIDE, to: bit % SIDE })
+            Some(Slide { car: bit / SIDE as u8, to: bit % SIDE as u8 })
         })
     }
 
     /// A slide in the usual notation: `B+2` moves car B two squares right or down.
     pub fn describe(&self, jam: &Jam, slide: Slide) -> String {
-        format!(
-            "{}{:+}",
-            self.cars[slide.car].name,
-            slide.to as isize - jam.offset(slide.car) as isize
-        )
+        let car = usize::from(slide.car);
+        format!("{}{:+}", self.cars[car].name, isize::from(slide.to) - jam.offset(car) as isize)
     }
 }
 
@@ -137,7 +134,8 @@ impl Puzzle for RushHour {
         self.slides(*jam)
     }
 
-    fn apply(&self, jam: &mut Jam, Slide { car, to }: Slide) {
+    fn apply(&self, jam: &mut Jam, slide: Slide) {
+        let (car, to) = (usize::from(slide.car), usize::from(slide.to));
         let (covers, from) = (&self.cars[car].covers, jam.offset(car));
         jam.occupied ^= covers[from] ^ covers[to];
         jam.offsets ^= ((from ^ to) as u64) << (3 * car);

@@ -43,7 +43,8 @@ impl Search {
 }
 
 struct Node<S, M, X> {
-    link: Link<S, M>,
+    state: S,
+    link: Link<M>,
     memo: X,
     depth: u32,
 }
@@ -66,17 +67,17 @@ impl<P: Puzzle, H: Heuristic<P>> AStar<'_, P, H> {
     fn run(mut self, start: &P::State) -> Result<Verdict<P::Move>, StopReason> {
         let monitor = self.meter.monitor;
         let (estimate, memo) = self.heuristic.estimate(self.puzzle, start);
-        let link = Link { state: start.clone(), parent: 0, mv: None };
-        self.offer(Node { link, memo, depth: 0 }, estimate)?;
+        let link = Link { parent: 0, mv: None };
+        self.offer(Node { state: start.clone(), link, memo, depth: 0 }, estimate)?;
         let mut proved = 0;
         while let Some((total, index)) = self.pop() {
             proved = total.max(proved);
             monitor.set_depth(proved);
             let node = &self.nodes[index];
-            if self.depths.get(&self.puzzle.encode(&node.link.state)) != Some(&node.depth) {
+            if self.depths.get(&self.puzzle.encode(&node.state)) != Some(&node.depth) {
                 continue; // Superseded by a shorter way.
             }
-            if !self.puzzle.is_goal(&node.link.state) {
+            if !self.puzzle.is_goal(&node.state) {
                 self.expand(index)?;
             } else if node.depth < proved {
                 return Err(StopReason::BrokenLaw(Law::Heuristic));
@@ -102,7 +103,7 @@ impl<P: Puzzle, H: Heuristic<P>> AStar<'_, P, H> {
 
     fn expand(&mut self, index: usize) -> Result<(), StopReason> {
         let (puzzle, parent) = (self.puzzle, &self.nodes[index]);
-        let (from, from_memo) = (parent.link.state.clone(), parent.memo.clone());
+        let (from, from_memo) = (parent.state.clone(), parent.memo.clone());
         let depth = parent.depth + 1;
         let limit = self.meter.monitor.max_depth().saturating_sub(depth);
         for mv in puzzle.moves(&from) {
@@ -113,8 +114,8 @@ impl<P: Puzzle, H: Heuristic<P>> AStar<'_, P, H> {
             }
             let mut memo = from_memo.clone();
             let estimate = self.heuristic.update(puzzle, &from, mv, &mut memo, limit);
-            let link = Link { state, parent: index as u32, mv: Some(mv) };
-            self.offer(Node { link, memo, depth }, estimate)?;
+            let link = Link { parent: index as u32, mv: Some(mv) };
+            self.offer(Node { state, link, memo, depth }, estimate)?;
         }
         Ok(())
     }
@@ -131,7 +132,7 @@ impl<P: Puzzle, H: Heuristic<P>> AStar<'_, P, H> {
             self.cut_off |= total < u32::MAX;
             return Ok(());
         }
-        let key = self.puzzle.encode(&node.link.state);
+        let key = self.puzzle.encode(&node.state);
         match self.depths.get_mut(&key) {
             Some(depth) => *depth = node.depth,
             None => _ = self.depths.insert(key, node.depth, monitor)?,

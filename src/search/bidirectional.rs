@@ -45,7 +45,9 @@ fn meet<P: Goals + Predecessors>(
             forward.grow(puzzle, &mut meter, |state| backward.distance(state).is_some())?
         } else {
             let key = backward.grow(&mut meter, |key| forward.contains(key))?;
-            key.and_then(|key| forward.path_to(puzzle, &key))
+            // From an earlier layer, the move into this side would have been a contact already.
+            let path_to = |key| forward.path_to(puzzle, &key).ok_or(Law::Predecessors);
+            key.map(path_to).transpose().map_err(StopReason::BrokenLaw)?
         };
         if let Some(moves) = contact {
             return backward
