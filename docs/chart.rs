@@ -58,12 +58,10 @@ fn main() -> Result<()> {
 
     let page = SVGBackend::new("docs/speedups.svg", (760, 360)).into_drawing_area();
     page.fill(&WHITE)?;
+    let title = "Times faster than pathfinding 4.17, on two cores (logarithmic)";
+    let plot = page.titled(title, ("sans-serif", 20))?;
     let longest = bars.iter().map(|bar| bar.1).fold(1.0, f64::max);
-    let mut chart = ChartBuilder::on(&page)
-        .caption(
-            "Times faster than pathfinding 4.17, on two cores (logarithmic)",
-            ("sans-serif", 20),
-        )
+    let mut chart = ChartBuilder::on(&plot)
         .margin(12)
         .margin_left(290)
         .build_cartesian_2d((1.0..1.8 * longest).log_scale(), bars.len() as f64..0.0)?;
