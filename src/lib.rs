@@ -1,8 +1,8 @@
 //! Exact puzzle search: shortest solutions and complete distance tables.
 //!
-//! Describe a puzzle through the [`Puzzle`] trait, and every engine works on it, about as fast as a
-//! program written for that puzzle alone. [`KnightsFen`], [`EightPuzzle`] and [`SlidingPuzzle`]
-//! come with the crate.
+//! Describe a puzzle through the [`Puzzle`] trait, and every engine works on it, at close to the
+//! speed of a program written for that puzzle alone. [`KnightsFen`], [`EightPuzzle`] and
+//! [`SlidingPuzzle`] come with the crate.
 //!
 //! ```
 //! use puzzle_search::{EightPuzzle, KnightsFen, Outcome, bounded_dfs, reverse_bfs_table};

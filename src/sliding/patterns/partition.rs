@@ -9,7 +9,7 @@ const MAX_TILES: usize = 9;
 ///
 /// | Preset | 4x4 | Tables | 5x5 | Tables |
 /// |---|---|---|---|---|
-/// | `Quick` | 6-6-3 | 5 MB | 5-5-5-5-4 | 8 MB |
+/// | `Quick` | 6-6-3 | 6 MB | 5-5-5-5-4 | 8 MB |
 /// | `Large` | 7-8 | 390 MB | 6-6-6-6 | 181 MB |
 ///
 /// Building takes up to one and a half times the largest table on top. A later release may
