@@ -183,7 +183,8 @@ impl Probe {
         search.max_memory = monitor.search.max_memory;
         search.cancel.clone_from(&monitor.search.cancel);
         let outcome = search.bfs(puzzle, start);
-        monitor.note_peak(search.stats.peak_memory);
+        // This cannot fail: the probe had the same budget, and IDA* holds no other claim.
+        let _ = monitor.claim_briefly(search.stats.peak_memory);
         let try_again = matches!(outcome, Outcome::Stopped(StopReason::NodeLimit));
         self.next = match allowance {
             ..Self::MAX_NODES if try_again => (4 * allowance).min(Self::MAX_NODES),

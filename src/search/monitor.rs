@@ -157,9 +157,9 @@ impl<'a> Monitor<'a> {
         Ok(())
     }
 
-    /// Notes bytes that were held for a moment, beside those claimed.
-    pub fn note_peak(&self, bytes: u64) {
-        self.peak_memory.fetch_max(self.memory.load(Relaxed) + bytes, Relaxed);
+    /// Counts bytes towards the budget and the peak without keeping a claim on them.
+    pub fn claim_briefly(&self, bytes: u64) -> Result<(), StopReason> {
+        self.claim(bytes).map(|()| self.release(bytes))
     }
 
     /// Gives claimed bytes back.

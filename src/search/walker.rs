@@ -224,8 +224,7 @@ impl<P: Puzzle, H: Heuristic<P>> Top<P, H> {
             }
             if let bytes @ 1.. = self.stack.bytes_to_grow() {
                 // The stack is all that this engine holds, so it needs no lasting claim.
-                walker.meter.monitor.claim(bytes).map_err(Halt::Stopped)?;
-                walker.meter.monitor.release(bytes);
+                walker.meter.monitor.claim_briefly(bytes).map_err(Halt::Stopped)?;
             }
             self.push(walker.puzzle, node);
         }
