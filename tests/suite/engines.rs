@@ -191,13 +191,7 @@ fn the_listing_of_solutions_can_be_broken_off() {
 
 #[test]
 fn the_clock_has_no_say_in_what_ida_star_proves() {
-    let ring = Graph {
-        edges: (1..=5).map(|next| vec![next % 5]).collect(),
-        goals: vec![],
-        ranked: false,
-        distances: vec![],
-        bounds: vec![0; 5],
-    };
+    let ring = Graph::new((1..=5).map(|next| vec![next % 5]).collect(), vec![]);
     for depth in [100, 200, 400] {
         let search = Search::new().max_depth(depth);
         let timed = search.clone().timeout(std::time::Duration::from_secs(1000));

@@ -38,6 +38,13 @@ pub fn graphs(max_states: usize) -> impl Strategy<Value = Graph> {
     })
 }
 
+impl Graph {
+    /// A graph made by hand: unranked, with bounds of zero and no reference distances.
+    pub fn new(edges: Vec<Vec<usize>>, goals: Vec<usize>) -> Self {
+        Self { bounds: vec![0; edges.len()], edges, goals, ranked: false, distances: vec![] }
+    }
+}
+
 impl Puzzle for Graph {
     type State = usize;
     type Move = usize;

@@ -158,13 +158,7 @@ fn tables_for_another_goal_are_refused() {
 
 #[test]
 fn a_perimeter_must_have_every_goal() {
-    let with_goals = |goals| Graph {
-        edges: vec![vec![], vec![], vec![1]],
-        goals,
-        ranked: false,
-        distances: vec![],
-        bounds: vec![],
-    };
+    let with_goals = |goals| Graph::new(vec![vec![], vec![], vec![1]], goals);
     let perimeter = Perimeter::new(reverse_bfs_table(with_goals(vec![0])).unwrap());
     let outcome = Search::new().a_star(&with_goals(vec![0, 1]), &2, &perimeter);
     assert_eq!(outcome, Outcome::Stopped(StopReason::WrongHeuristic));

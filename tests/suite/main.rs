@@ -14,6 +14,7 @@ mod notation;
 mod oracle;
 mod plain;
 mod puzzles;
+mod questions;
 mod refusals;
 mod tables;
 mod tutorial;
