@@ -3,7 +3,7 @@
 //! The hashes are a part of the folder's format, and must never change. None depends on the order
 //! of the roots or of the moves, or on their repeats.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -56,30 +56,28 @@ fn hash_set(mut words: Vec<u64>) -> u64 {
 /// A beam search that keeps the records with the least hashes, which is a random choice.
 #[derive(Default)]
 struct SampleBeam {
-    /// The records to expand next, by their hash.
-    next: BTreeMap<u64, Vec<u8>>,
-    expanded: BTreeSet<u64>,
+    /// The records to expand next, in the order of their hashes.
+    next: Vec<(u64, Vec<u8>)>,
+    expanded: HashSet<u64>,
 }
 
 impl SampleBeam {
     fn offer(&mut self, hash: u64, record: &[u8]) {
-        let is_beaten = self.next.len() == BEAM_WIDTH
-            && self.next.last_key_value().is_some_and(|(&greatest, _)| greatest <= hash);
-        if is_beaten || self.expanded.contains(&hash) {
-            return;
-        }
-        self.next.insert(hash, record.to_vec());
-        if self.next.len() > BEAM_WIDTH {
-            self.next.pop_last();
+        if let Err(place) = self.next.binary_search_by_key(&hash, |(hash, _)| *hash)
+            && place < BEAM_WIDTH
+            && !self.expanded.contains(&hash)
+        {
+            self.next.insert(place, (hash, record.to_vec()));
+            self.next.truncate(BEAM_WIDTH);
         }
     }
 
     /// Moves on by one layer, and returns a hash of each record's set of children.
     fn step(&mut self, space: &dyn RecordSpace, monitor: &Monitor<'_>) -> Result<u64, TableError> {
         let layer = std::mem::take(&mut self.next);
-        self.expanded.extend(layer.keys());
+        self.expanded.extend(layer.iter().map(|(hash, _)| hash));
         let (mut batch, mut hashes) = (Vec::new(), Vec::new());
-        for record in layer.values() {
+        for (_, record) in &layer {
             let mut children = ClaimedVec::new();
             space.expand(record, monitor, &mut batch, &mut |records| {
                 for child in records.chunks_exact(record.len()) {

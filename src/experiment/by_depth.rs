@@ -1,6 +1,5 @@
 //! The textbook's table: a row for each depth, and a column for each strategy.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
@@ -8,6 +7,7 @@ use super::csv::{or_empty, text};
 use super::display::{or_dash, printable};
 use super::report::{Report, StrategyRun};
 use super::summary::mean;
+use crate::run::IndirectSort;
 
 /// Nodes and branching factors by the depth of the boards, from [`Report::by_depth`].
 ///
@@ -37,22 +37,23 @@ impl Report {
     /// left out.
     #[must_use]
     pub fn by_depth(&self) -> DepthTable {
-        let mut groups = BTreeMap::<u64, Vec<usize>>::new();
-        for (index, &(_, best)) in self.boards.iter().enumerate() {
-            best.into_iter().for_each(|depth| groups.entry(depth).or_default().push(index));
-        }
+        let boards = self.boards.iter().enumerate();
+        let mut solved: Vec<_> = boards.filter_map(|(index, it)| Some((it.1?, index))).collect();
+        solved.sort_indirect();
+        let groups = || solved.chunk_by(|a, b| a.0 == b.0);
         let column = |run: &StrategyRun| {
-            (run.strategy.clone(), groups.values().map(|boards| figures(run, boards)).collect())
+            (run.strategy.clone(), groups().map(|boards| figures(run, boards)).collect())
         };
         DepthTable {
-            depths: groups.iter().map(|(&depth, boards)| (depth, boards.len())).collect(),
+            depths: groups().map(|boards| (boards[0].0, boards.len())).collect(),
             strategies: self.runs.iter().map(column).collect(),
         }
     }
 }
 
-fn figures(run: &StrategyRun, boards: &[usize]) -> Option<DepthFigures> {
-    let trials = || boards.iter().map(|&index| run.trial(index));
+/// For some boards, each given by its depth and its index.
+fn figures(run: &StrategyRun, boards: &[(u64, usize)]) -> Option<DepthFigures> {
+    let trials = || boards.iter().map(|&(_, index)| run.trial(index));
     let nodes = mean(trials().map(|trial| trial.stats.nodes as f64))?;
     let branching_factor = mean(trials().filter_map(|trial| trial.branching_factor()));
     trials().all(|trial| trial.is_solved()).then_some(DepthFigures { nodes, branching_factor })

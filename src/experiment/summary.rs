@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::report::{Report, StrategyRun, Trial};
 use super::row::Status;
+use crate::run::IndirectSort;
 
 /// How one strategy did on all the boards. The fields are the columns of
 /// [`Report::write_summaries`].
@@ -134,7 +135,7 @@ impl Trial {
 /// The lower median of `boards` figures, of which all but the `solved` are infinite.
 fn median<T: Ord + Copy>(solved: impl Iterator<Item = T>, boards: usize) -> Option<T> {
     let mut solved: Vec<T> = solved.collect();
-    solved.sort_unstable();
+    solved.sort_indirect();
     solved.get(boards.checked_sub(1)? / 2).copied()
 }
 

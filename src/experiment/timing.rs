@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::run::IndirectSort;
+
 /// A longer try outlasts the pauses of a busy machine, and is timed once.
 const SHORT: Duration = Duration::from_millis(50);
 
@@ -34,7 +36,7 @@ impl Timing {
     /// The median distance of a run from the median. Runs of 10, 11, 12, 14 and 900 give 2.
     pub fn spread(&self) -> Option<Duration> {
         let mut distances: Vec<_> = self.runs.iter().map(|it| it.abs_diff(self.median())).collect();
-        distances.sort_unstable();
+        distances.sort_indirect();
         (distances.len() > 1).then(|| distances[distances.len() / 2])
     }
 }

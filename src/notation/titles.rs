@@ -1,6 +1,6 @@
 //! The lines above the first board.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::error::{ParseError, ParseErrorKind};
 use super::lines::Line;
@@ -54,7 +54,7 @@ impl Titles {
 fn column_names(text: &str) -> Option<usize> {
     let delimiter = [',', ';', '\t', '|'].into_iter().find(|&it| text.contains(it));
     let cells = text.split(delimiter.unwrap_or(' ')).map(unpadded).filter(|cell| !cell.is_empty());
-    let mut names = BTreeSet::new();
+    let mut names = HashSet::new();
     for cell in cells {
         let is_name = cell.starts_with(char::is_alphabetic)
             && !cell.eq_ignore_ascii_case("x")

@@ -1,7 +1,5 @@
 //! What characters, cells and words mean in every notation.
 
-use std::collections::BTreeSet;
-
 /// What a spreadsheet puts around a cell.
 const PADDING: [char; 7] = [' ', '\t', ',', ';', '|', '"', '\''];
 
@@ -56,10 +54,21 @@ pub(super) fn error_value<'a>(before: &str, comment: &'a str) -> Option<&'a str>
 pub(super) fn has_word(text: &str) -> bool {
     let is_word = |word: &str| {
         let len = word.chars().count();
-        let different = word.to_lowercase().chars().collect::<BTreeSet<_>>().len();
+        let different = different_letters(word);
         len >= 3 && different >= (len - 1).min(3) && !word.chars().all(|c| "xXbBwWoOlI".contains(c))
     };
     text.split(|c: char| !c.is_alphabetic()).any(is_word)
+}
+
+/// Counts up to three, whatever their case.
+fn different_letters(word: &str) -> usize {
+    let mut letters = Vec::new();
+    for letter in word.to_lowercase().chars() {
+        if letters.len() < 3 && !letters.contains(&letter) {
+            letters.push(letter);
+        }
+    }
+    letters.len()
 }
 
 /// A line without the spaces, quotes and empty cells that a spreadsheet puts around it.

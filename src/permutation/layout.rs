@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::definition::{Definition, Set};
 use super::position::Position;
 use super::transform::{Transform, add_twists};
+use crate::run::IndirectSort;
 
 pub(super) struct CodeLayout {
     pub sets: Vec<Codebook>,
@@ -95,7 +96,7 @@ impl Codebook {
         if !set.ignored.is_empty() {
             kinds.push((is_wild(None), set.ignored.clone()));
         }
-        kinds.sort();
+        kinds.sort_indirect();
         kinds.dedup();
         let oriented = kinds.iter().filter(|(wild, _)| !wild).count() as u8;
         let twisted = (0..set.orientations)

@@ -1,6 +1,7 @@
 use super::layout::{CodeLayout, Codebook};
 use super::transform::Transform;
 use super::turns::Turns;
+use crate::run::IndirectSort;
 
 /// Slots among which the searched moves carry pieces. A piece that none moves has its own.
 pub(super) struct Orbit {
@@ -30,7 +31,7 @@ impl Orbit {
                     pending.extend(turns.generators().map(|turn| turn.0[slot].source()));
                 }
             }
-            slots.sort_unstable();
+            slots.sort_indirect();
             orbits.extend((!slots.is_empty()).then(|| Self::new(layout, turns, slots)));
         }
         orbits
@@ -40,7 +41,7 @@ impl Orbit {
         let codebook = layout.codebook(slots[0]);
         let kind = |slot: usize| layout.piece(&layout.goal, slot).kind;
         let mut by_kind = slots.clone();
-        by_kind.sort_by_key(|&slot| kind(slot));
+        by_kind.sort_indirect_by_key(|&slot| kind(slot));
         let homes = by_kind.chunk_by(|&a, &b| kind(a) == kind(b));
         let oriented = slots.iter().filter(|&&slot| codebook.is_oriented(kind(slot))).count();
         let twists =

@@ -1,11 +1,11 @@
 //! Finds a puzzle's contexts, and tests the laws of `Uniform` on states of each.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::automaton::Context;
 use super::uniform::{LearnError, Uniform};
 use crate::puzzle::{Rng, StopReason, after};
-use crate::run::{Claim, Monitor, footprint};
+use crate::run::{Claim, IndirectSort, Monitor, footprint};
 
 /// The states that are kept of each context.
 const SAMPLES: usize = 16;
@@ -26,11 +26,11 @@ pub(super) fn contexts<P: Uniform>(
         return Err(StopReason::InvalidStart.into());
     }
     // Until all are known, a move has the number of the context after it, and not its index.
-    let (mut found, mut meter) = (BTreeMap::new(), monitor.meter());
+    let (mut found, mut seen, mut meter) = (Vec::new(), HashSet::new(), monitor.meter());
     let mut unexplored = vec![start.clone()];
     while let Some(example) = unexplored.pop() {
         let number = puzzle.context(&example);
-        if found.contains_key(&number) {
+        if !seen.insert(number) {
             continue;
         }
         let mut moves: Vec<(u8, usize)> = Vec::new();
@@ -42,13 +42,14 @@ pub(super) fn contexts<P: Uniform>(
             claim.grow(state_bytes(puzzle, &child) + size_of::<Context<()>>() as u64, monitor)?;
             unexplored.push(child);
         }
-        found.insert(number, Context { number, example, moves });
+        found.push(Context { number, example, moves });
     }
-    let numbers: Vec<usize> = found.keys().copied().collect();
-    for (_, next) in found.values_mut().flat_map(|context| &mut context.moves) {
+    found.sort_indirect_by_key(|context| context.number);
+    let numbers: Vec<usize> = found.iter().map(|context| context.number).collect();
+    for (_, next) in found.iter_mut().flat_map(|context| &mut context.moves) {
         *next = numbers.partition_point(|number| number < next);
     }
-    Ok(found.into_values().collect())
+    Ok(found)
 }
 
 fn state_bytes<P: Uniform>(puzzle: &P, state: &P::State) -> u64 {

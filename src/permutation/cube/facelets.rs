@@ -4,6 +4,7 @@ use super::geometry::{FACES, PieceSet, Slot, opposite, piece_sets};
 use crate::permutation::definition::Definition;
 use crate::permutation::error::ErrorKind;
 use crate::permutation::transform::Transform;
+use crate::run::IndirectSort;
 
 /// A shorter line is never taken for a facelet string, however damaged. The 2x2x2 has 24.
 const FEWEST_FACELETS: usize = 20;
@@ -21,7 +22,7 @@ pub(in crate::permutation) fn looks_like_facelets(definition: &Definition, line:
         return false;
     }
     let mut palette = colours.clone();
-    palette.sort_unstable();
+    palette.sort_indirect();
     let counts: Vec<_> = palette.chunk_by(|a, b| a == b).map(<[char]>::len).collect();
     // So many moves would have more half turns than this, or a prime.
     let has_few_digits = colours.iter().filter(|c| c.is_ascii_digit()).count() <= 2;

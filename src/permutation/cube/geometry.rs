@@ -1,5 +1,7 @@
 //! A cube in space. Its centre is the origin and a piece is two units wide, so all is whole numbers.
 
+use crate::run::IndirectSort;
+
 pub(super) type Vector = [i32; 3];
 
 /// In the order of a facelet string, so that face `i` is opposite face `i + 3`.
@@ -87,7 +89,9 @@ pub(super) struct PieceSet {
 /// The corners, then the edges, then the centres.
 pub(super) fn piece_sets(side: usize) -> Vec<PieceSet> {
     let mut slots = slots(side);
-    slots.sort_by_key(|slot| (3 - slot.stickers.len(), slot.stickers.len() == 2 && is_wing(slot)));
+    slots.sort_indirect_by_key(|slot| {
+        (3 - slot.stickers.len(), slot.stickers.len() == 2 && is_wing(slot))
+    });
     let mut sets = Vec::<PieceSet>::new();
     while let Some(first) = slots.first() {
         let (kind, orientations) = match first.stickers.len() {
@@ -152,7 +156,7 @@ fn slots(side: usize) -> Vec<Slot> {
 /// U or D comes first, and else F or B, so that orientations are the usual ones. A corner's and a
 /// wing's stickers then go clockwise.
 fn order_stickers(slot: &mut Slot) {
-    slot.stickers.sort_by_key(|&(face, _)| [0, 2, 1][face % 3]);
+    slot.stickers.sort_indirect_by_key(|&(face, _)| [0, 2, 1][face % 3]);
     if let [(first, _), (second, _), ..] = slot.stickers[..]
         && dot(cross(NORMALS[first], NORMALS[second]), slot.centre) > 0
     {

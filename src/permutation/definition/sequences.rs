@@ -1,7 +1,5 @@
 //! Moves that a file makes of other moves, in whatever order it defines them.
 
-use std::collections::BTreeSet;
-
 use super::algorithm::{Token, tokens};
 use super::builder::Definition;
 use super::names::{Family, Role, words};
@@ -28,7 +26,7 @@ pub(in crate::permutation) fn resolve(
     while let Some(&first) = waiting.first() {
         let Some(at) = waiting.iter().position(|&index| needs[index].is_empty()) else {
             // Each sequence that is left needs another, so this many steps end inside a cycle.
-            let step = |index: usize, _| needs[index].first().copied().unwrap_or(index);
+            let step = |index: usize, _| needs[index].iter().copied().min().unwrap_or(index);
             let Sequence { name, line, .. } = &sequences[(0..waiting.len()).fold(first, step)];
             return Err(ErrorKind::Circular(name.clone()).at(*line));
         };
@@ -36,7 +34,7 @@ pub(in crate::permutation) fn resolve(
         let sequence = &sequences[index];
         definition = add(definition, sequence).map_err(|error| error.at(sequence.line))?;
         for needed in &mut needs {
-            needed.remove(&index);
+            needed.retain(|&other| other != index);
         }
     }
     Ok(definition)
@@ -44,7 +42,7 @@ pub(in crate::permutation) fn resolve(
 
 /// The other sequences that the one at `index` uses. Its words are read against every name in the
 /// file, so that a later `T2` is not taken for `T` twice.
-fn dependencies(definition: &Definition, sequences: &[Sequence], index: usize) -> BTreeSet<usize> {
+fn dependencies(definition: &Definition, sequences: &[Sequence], index: usize) -> Vec<usize> {
     let names = sequences.iter().map(|sequence| sequence.name.as_str()).chain(definition.names());
     // Any error is reported when the sequence is added.
     let tokens = tokens(&sequences[index].moves, &names.collect::<Vec<_>>()).unwrap_or_default();

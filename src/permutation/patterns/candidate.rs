@@ -7,7 +7,7 @@ use crate::permutation::ranking::{
     Coordinate, CoordinateKind, MoveTable, SHORT_ROW, ValueIndex, Weights,
 };
 use crate::puzzle::StopReason;
-use crate::run::Monitor;
+use crate::run::{IndirectSort, Monitor};
 
 /// How many ways to track the first orbit are tried.
 const FIRST_ORBIT_CHOICES: usize = 4;
@@ -63,7 +63,7 @@ impl<'a> CandidatePattern<'a> {
     ) -> Result<Self, StopReason> {
         let mut orbits: Vec<_> = (0..self.tracked.len()).collect();
         orbits.retain(|&orbit| self.orbit(orbit).is_visible());
-        orbits.sort_by(|&a, &b| self.coverage(a).total_cmp(&self.coverage(b)));
+        orbits.sort_indirect_by(|&a, &b| self.coverage(a).total_cmp(&self.coverage(b)));
         // Orientations say something about every piece for few entries.
         let with_all_orientations = is_first_table
             .then(|| orbits.iter().copied().fold(self.clone(), Self::with_orientation));
@@ -122,7 +122,7 @@ impl<'a> CandidatePattern<'a> {
         if base.lacks_orientation(orbit) {
             extensions.extend(base.with_untracked_kinds(orbit, true));
         }
-        extensions.sort_by(|a, b| b.positions.total_cmp(&a.positions));
+        extensions.sort_indirect_by(|a, b| b.positions.total_cmp(&a.positions));
         extensions.into_iter().chain([base])
     }
 
@@ -130,7 +130,7 @@ impl<'a> CandidatePattern<'a> {
     fn with_untracked_kinds(&self, index: usize, oriented: bool) -> Vec<Self> {
         let orbit = self.orbit(index);
         let mut kinds: Vec<_> = (0..orbit.kinds.len()).collect();
-        kinds.sort_by_key(|&kind| orbit.kinds[kind].1.len());
+        kinds.sort_indirect_by_key(|&kind| orbit.kinds[kind].1.len());
         // The most numerous kind fills the slots that are left, so only its twists could tell more.
         let codebook = orbit.codebook(&self.puzzle.layout);
         kinds.pop_if(|last| !(oriented && codebook.is_oriented(orbit.kinds[*last].0)));

@@ -13,6 +13,7 @@ use super::two_bit::TwoBitBuilder;
 use crate::explore::{EntrySize, TableError};
 use crate::permutation::compiled::CompiledPuzzle;
 use crate::permutation::puzzle::PermutationPuzzle;
+use crate::run::IndirectSort;
 use crate::search::{Search, Stages};
 use crate::solver::{TableBuilder, UnfinishedTable};
 use crate::table::{Cache, FileError};
@@ -139,7 +140,7 @@ impl GrowingDatabase {
         })?;
         // A parent that is not pruned has low direct look-ups, and so have its children. An inverse
         // look-up can jump, and prunes far more of them.
-        chosen.sort_by_key(|lookup| !symmetries[lookup.symmetry].is_inverse());
+        chosen.sort_indirect_by_key(|lookup| !symmetries[lookup.symmetry].is_inverse());
         let tables = std::mem::take(&mut self.tables);
         let weights = |lookup: &SymmetricLookup| {
             tables[lookup.table].weights(&puzzle.layout, &symmetries[lookup.symmetry])

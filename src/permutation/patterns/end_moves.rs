@@ -13,6 +13,7 @@ use super::lanes::LANES;
 use super::table::{LookupWeights, hash_of};
 use crate::permutation::compiled::CompiledPuzzle;
 use crate::permutation::turns::Turn;
+use crate::run::IndirectSort;
 
 /// A bit for each look-up.
 pub(super) type LookupSet = u16;
@@ -38,7 +39,7 @@ impl EndMoves {
         let mut fixed: Vec<_> = fixed.collect();
         let inverse: LookupSet = (1 << inverse) - 1;
         let fixed_inverse: Vec<_> = fixed.iter().map(|set| set & inverse).collect();
-        fixed.sort_unstable();
+        fixed.sort_indirect();
         fixed.dedup();
         let meets_all = |set: LookupSet| fixed.iter().all(|fixed| fixed & set != 0);
         Self {
@@ -73,7 +74,7 @@ impl EndMoves {
 
 fn lane_order(unchanged: LookupSet, lookups: usize) -> [u8; LANES] {
     let mut lanes = std::array::from_fn(|lane| lane as u8);
-    lanes[..lookups.min(LANES)].sort_by_key(|lane| unchanged >> lane & 1);
+    lanes[..lookups.min(LANES)].sort_indirect_by_key(|lane| unchanged >> lane & 1);
     lanes
 }
 

@@ -8,7 +8,7 @@ use crate::permutation::ranking::{
     Coordinate, CoordinateKind, MoveSymmetry, MoveTable, SHORT_ROW, ValueIndex,
 };
 use crate::puzzle::StopReason;
-use crate::run::Monitor;
+use crate::run::{IndirectSort, Monitor};
 
 const MOST_CANDIDATES: usize = 48;
 /// A candidate's move table may have this many entries, or one for so many bytes of the budget.
@@ -54,7 +54,7 @@ pub(super) fn best_pattern(
         }
     }
     // So the first of any subset is its largest, which is the one that is reduced.
-    candidates.sort_by(|a, b| b.values.total_cmp(&a.values));
+    candidates.sort_indirect_by(|a, b| b.values.total_cmp(&a.values));
     let mut search = SubsetSearch {
         turns: puzzle.turns.list.len(),
         budget: bytes as f64,

@@ -8,6 +8,7 @@ use crate::permutation::compiled::CompiledPuzzle;
 use crate::permutation::definition::Role;
 use crate::permutation::ranking::MoveSymmetry;
 use crate::permutation::transform::Transform;
+use crate::run::IndirectSort;
 
 /// The symmetries of an icosahedron. No larger group is listed.
 const LARGEST_GROUP: usize = 120;
@@ -35,7 +36,7 @@ pub(super) fn move_symmetries(puzzle: &CompiledPuzzle) -> Vec<MoveSymmetry> {
     let identity: MoveSymmetry = (0..puzzle.turns.list.len()).collect();
     let is_permutation = |map: &MoveSymmetry| {
         let mut sorted = map.clone();
-        sorted.sort_unstable();
+        sorted.sort_indirect();
         sorted == identity
     };
     let group = |generators: Vec<MoveSymmetry>| {

@@ -3,6 +3,7 @@
 use crate::permutation::compiled::CompiledPuzzle;
 use crate::permutation::layout::Codebook;
 use crate::permutation::orbit::Orbit;
+use crate::run::IndirectSort;
 
 /// An abstraction of one orbit. Its value after a move depends only on its value before.
 #[derive(Clone, Debug, PartialEq)]
@@ -131,7 +132,7 @@ impl Coordinate {
         let is_of_orbit =
             |&code: &u8| orbit.kinds.iter().any(|&(kind, _)| kind == codebook.piece(code).kind);
         let mut terms: Vec<_> = codebook.codes().filter(is_of_orbit).map(term).collect();
-        terms.sort_unstable();
+        terms.sort_indirect();
         terms.dedup();
         if self.kind == CoordinateKind::Orientation {
             terms.remove(0); // Orientation 0 can be the absence of a label: the sums stay dense.

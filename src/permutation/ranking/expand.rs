@@ -176,14 +176,18 @@ fn scatter(tile: &Tile, rows: u64, columns: &[u32], found: &mut [u64; SHORT_ROW]
 
 /// Transposes the square of bits in each lane: swaps its two off-diagonal quarters, then theirs in
 /// each quarter, and so on (Warren, *Hacker's Delight*, section 7-3).
-#[inline(always)]
 fn transpose(tile: &mut Tile) {
-    swap_quarters::<32>(tile);
-    swap_quarters::<16>(tile);
-    swap_quarters::<8>(tile);
-    swap_quarters::<4>(tile);
-    swap_quarters::<2>(tile);
-    swap_quarters::<1>(tile);
+    with_wide_vectors(
+        #[inline(always)]
+        || {
+            swap_quarters::<32>(tile);
+            swap_quarters::<16>(tile);
+            swap_quarters::<8>(tile);
+            swap_quarters::<4>(tile);
+            swap_quarters::<2>(tile);
+            swap_quarters::<1>(tile);
+        },
+    );
 }
 
 #[inline(always)]

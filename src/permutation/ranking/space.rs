@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::move_table::MoveTable;
 use super::symmetry::{MoveSymmetry, SymmetryReduction};
 use crate::permutation::position::Position;
+use crate::run::IndirectSort;
 
 /// Rows of up to this many ranks let 64 of them share the run that an engine expands at once.
 pub(in crate::permutation) const SHORT_ROW: usize = 4096;
@@ -42,7 +43,7 @@ impl CoordinateSpace {
         turns: usize,
         symmetries: Vec<MoveSymmetry>,
     ) -> Option<Self> {
-        tables.sort_by_key(|table| Reverse(table.size));
+        tables.sort_indirect_by_key(|table| Reverse(table.size));
         // Reduce the largest coordinate: a symmetry fixes the smallest share of its values.
         let is_reduced = symmetries.len() > 1;
         let reduced = is_reduced.then(|| tables.remove(0));

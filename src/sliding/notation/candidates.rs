@@ -1,6 +1,6 @@
 //! Follows every format that the first line allows, until one is left.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::board::{Board, Shapes};
 use super::builder::RowEvidence;
@@ -11,6 +11,7 @@ use crate::notation::ParseErrorKind::{
     AmbiguousShape, CutShort, NumberTooLong, StrayCharacter, UnknownShape,
 };
 use crate::notation::{BoardError, BoardQueue, Grammar, Line, NumberRole, ParseError};
+use crate::run::IndirectSort;
 
 /// After this many boards, formats that still agree are no longer told apart.
 const MAX_UNDECIDED_BOARDS: u64 = 64;
@@ -133,7 +134,7 @@ fn possible_shapes<B: Board>(text: &str) -> Vec<(usize, usize)> {
     // A row of a table may have an empty cell for the blank.
     let longest_row = count + usize::from(text.contains([',', ';', '|', '\t']));
     // Each candidate reads the whole line, so a long one is spared the shapes with too few tiles.
-    let numbers: BTreeSet<u16> = tokens(&tiles).filter_map(|(it, _)| it.parse().ok()).collect();
+    let numbers: HashSet<u16> = tokens(&tiles).filter_map(|(it, _)| it.parse().ok()).collect();
     let has_room = |squares: usize| numbers.len() <= (squares + 1).max(100);
 
     let mut shapes = vec![likeliest];
@@ -141,8 +142,12 @@ fn possible_shapes<B: Board>(text: &str) -> Vec<(usize, usize)> {
         let small = 2..=25 / rows;
         // The line may be the whole board, with an id more or a blank less. Or it may be a row.
         let in_one_line = count.saturating_sub(1).div_ceil(rows)..=(count + 1) / rows;
-        let widths: BTreeSet<_> =
-            small.chain(in_one_line).chain(count..=longest_row).chain([rows]).collect();
+        let mut widths = vec![rows];
+        for range in [small, in_one_line, count..=longest_row] {
+            widths.extend(range);
+        }
+        widths.sort_indirect();
+        widths.dedup();
         for sides in widths.into_iter().map(|columns| (rows, columns)) {
             if sides != likeliest && has_room(rows * sides.1) && B::check_shape(sides).is_ok() {
                 shapes.push(sides);

@@ -1,6 +1,6 @@
 //! Tells a title from a mistyped board, which must not vanish as one.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::tokens::{self, MAX_RUN_TOGETHER, separator};
 
@@ -24,7 +24,7 @@ fn is_mostly_tiles(words: &[&str], squares: usize) -> bool {
 /// Whether three quarters of the tiles occur, as in `Start: 123/455/780`.
 fn has_most_tiles(text: &str, words: &[&str], squares: usize, columns: usize) -> bool {
     let numbers = text.split(|c: char| !c.is_ascii_digit());
-    let mut tiles: BTreeSet<_> = numbers.filter_map(|number| as_tile(number, squares)).collect();
+    let mut tiles: HashSet<_> = numbers.filter_map(|number| as_tile(number, squares)).collect();
     for word in words.iter().filter(|word| is_run_together(word, squares, columns)) {
         tiles.extend(digits(word));
     }

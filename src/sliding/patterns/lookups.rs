@@ -7,6 +7,7 @@
 
 use super::partition::{MAX_PARTITIONS, MAX_PATTERNS, Partition};
 use super::pattern::Slide;
+use crate::run::IndirectSort;
 use crate::sliding::board::SlidingBoard;
 use crate::sliding::direction::Direction;
 use crate::sliding::shape::Shape;
@@ -108,12 +109,12 @@ impl PatternHomes {
             for tiles in tile_sets {
                 let homes = goal.tiles().enumerate().filter(|(_, tile)| tiles.contains(tile));
                 let mut homes: Vec<u8> = homes.map(|(square, _)| cell_of[square]).collect();
-                homes.sort_unstable();
+                homes.sort_indirect();
                 patterns.push(Self { homes, table: 0, partition_index, component: 1 });
             }
         }
         Self::mark_first_component(&mut patterns);
-        patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.homes.len()));
+        patterns.sort_indirect_by_key(|pattern| std::cmp::Reverse(pattern.homes.len()));
         patterns.iter_mut().enumerate().for_each(|(table, pattern)| pattern.table = table);
         patterns
     }

@@ -1,6 +1,7 @@
 //! The ready-made partitions.
 
 use super::partition::{MAX_PATTERNS, MAX_TILES, Partition, Patterns, placements};
+use crate::run::IndirectSort;
 use crate::sliding::board::SlidingBoard;
 use crate::sliding::puzzle::SlidingPuzzle;
 use crate::sliding::shape::Shape;
@@ -111,7 +112,7 @@ fn banded(shape: Shape, preset: Preset) -> Vec<PatternMap> {
     // One pattern of all the tiles is exact already.
     if preset == Preset::Huge && tiles < shape.squares() - 1 {
         let mut lengthwise: Vec<_> = shape.by_lines().enumerate().collect();
-        lengthwise.sort_by_key(|&(index, _)| index % shape.line_len());
+        lengthwise.sort_indirect_by_key(|&(index, _)| index % shape.line_len());
         maps.push(bands(shape, lengthwise.into_iter().map(|(_, square)| square), tiles));
     }
     maps

@@ -13,7 +13,7 @@ use crate::permutation::approximate::group::MoveGroup;
 use crate::permutation::approximate::words::WordBeam;
 use crate::permutation::group::points::Permutation;
 use crate::puzzle::{Rng, StopReason};
-use crate::run::{Claim, Monitor};
+use crate::run::{Claim, IndirectSort, Monitor};
 
 /// The entries of a table, if the memory allows. It then takes 3 MB, and about 50 ms to build.
 const USUAL_ENTRIES: f64 = 6e6;
@@ -165,7 +165,8 @@ impl ChainBuilder {
             }
             self.finished.push(unfinished.finish());
         }
-        self.finished.sort_by_key(|phase| self.plan.iter().position(|design| is_of(phase, design)));
+        self.finished
+            .sort_indirect_by_key(|phase| self.plan.iter().position(|design| is_of(phase, design)));
         Ok(std::mem::take(&mut self.finished))
     }
 
@@ -278,7 +279,7 @@ impl UnfinishedPhase {
     }
 
     fn finish(mut self) -> Phase {
-        self.tables.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.tables.sort_indirect_by(|a, b| b.1.total_cmp(&a.1));
         self.phase.tables = self.tables.into_iter().map(|(table, _)| table).collect();
         self.phase
     }

@@ -9,7 +9,7 @@ use super::powers::members;
 use crate::permutation::approximate::file::{Decoder, Encoder};
 use crate::permutation::group::points::{Permutation, Point};
 use crate::puzzle::StopReason;
-use crate::run::{Claim, Monitor};
+use crate::run::{Claim, IndirectSort, Monitor};
 
 /// What a value takes in a hash map that is less than half full.
 const INDEX_BYTES: u64 = 36;
@@ -92,7 +92,7 @@ impl CoordinateListing {
     pub fn new(set: InvariantSet, invariants: &[Invariant], identity: Permutation) -> Self {
         let mut points: Vec<_> =
             members(set).flat_map(|it| invariants[it].points.clone()).collect();
-        points.sort_unstable();
+        points.sort_indirect();
         points.dedup();
         let mut coordinate =
             CosetCoordinate { invariants: set, index: HashMap::default(), successors: Vec::new() };

@@ -10,7 +10,7 @@ use super::powers::{CERTAINTY, Powers, members};
 use super::sizes::SizeEstimates;
 use crate::permutation::approximate::group::MoveGroup;
 use crate::puzzle::{Rng, StopReason};
-use crate::run::{Claim, Monitor};
+use crate::run::{Claim, IndirectSort, Monitor};
 
 pub(super) const MOST_TABLES: usize = 8;
 /// A table after so many must tell something that none of them does.
@@ -263,7 +263,7 @@ impl Designer {
             let rank = self.rng.index(1000) as i64 - (bias * self.size(1 << index).ln()) as i64;
             order.push((put_off >> index & 1, rank, index));
         }
-        order.sort_unstable();
+        order.sort_indirect();
         order.into_iter().map(|(.., index)| index).collect()
     }
 

@@ -8,7 +8,7 @@ use super::paged::PagedBytes;
 use crate::permutation::approximate::file::{Decoder, Encoder};
 use crate::platform::prefetch;
 use crate::puzzle::StopReason;
-use crate::run::Monitor;
+use crate::run::{IndirectSort, Monitor};
 
 /// An entry of this much stands for any greater distance too.
 const FARTHEST: u8 = 15;
@@ -105,7 +105,7 @@ impl DistanceSearch {
         all: &[CosetCoordinate],
         inner: &[(usize, u16)],
     ) -> Self {
-        coordinates.sort_by_key(|&index| all[index].len());
+        coordinates.sort_indirect_by_key(|&index| all[index].len());
         if all[coordinates[1]].len() > Self::MOST_COLUMNS {
             coordinates.reverse();
         }

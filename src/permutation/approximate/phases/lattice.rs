@@ -9,7 +9,7 @@ use super::powers::{PowerSet, Powers};
 use crate::permutation::approximate::group::MoveGroup;
 use crate::permutation::group::points::PointOrbits;
 use crate::puzzle::StopReason;
-use crate::run::{Claim, Monitor};
+use crate::run::{Claim, IndirectSort, Monitor};
 
 /// A wrong order only gives the planner a class too many.
 const CERTAINTY: u32 = 18;
@@ -139,7 +139,7 @@ impl Lattice {
             claim.grow_to(self.bytes(), monitor)?;
             let above = self.above(&subgroup, powers, group, monitor)?;
             let mut covers: Vec<_> = above.into_iter().map(|it| self.add(it)).collect();
-            covers.sort_unstable();
+            covers.sort_indirect();
             covers.dedup();
             self.covers.push(covers);
         }

@@ -14,7 +14,7 @@ use super::lattice::{Lattice, MoveSubgroup};
 use super::powers::{PowerSet, Powers};
 use crate::permutation::approximate::group::MoveGroup;
 use crate::puzzle::StopReason;
-use crate::run::{Claim, Monitor};
+use crate::run::{Claim, IndirectSort, Monitor};
 
 /// The moves that a phase takes beyond its typical depth.
 const OVERHEAD: f64 = 2.0;
@@ -130,7 +130,7 @@ impl Planner {
     ) -> Result<Option<(f64, Vec<usize>)>, StopReason> {
         let (classes, all, ln_entries) = (&self.lattice.classes, powers.all(), self.entries.ln());
         let mut order: Vec<usize> = (0..classes.len()).collect();
-        order.sort_by(|&a, &b| classes[b].ln_order.total_cmp(&classes[a].ln_order));
+        order.sort_indirect_by(|&a, &b| classes[b].ln_order.total_cmp(&classes[a].ln_order));
         let cost_at = |it: &MoveSubgroup| if it.powers == all { 0.0 } else { f64::INFINITY };
         let mut costs: Vec<f64> = classes.iter().map(cost_at).collect();
         let mut above = vec![None; classes.len()];

@@ -14,6 +14,7 @@ use crate::permutation::approximate::effort::{Effort, Halt};
 use crate::permutation::approximate::group::MoveGroup;
 use crate::permutation::approximate::partial::PartialSolution;
 use crate::permutation::group::points::{Permutation, inverse};
+use crate::run::IndirectSort;
 
 const MOST_PREMOVES: usize = 2;
 /// Taking a position from one phase to the next counts as so many nodes.
@@ -124,7 +125,7 @@ impl TwoPhaseSearch<'_> {
             )
         };
         let mut outer: Vec<usize> = members(first.outer).collect();
-        outer.sort_by_key(|&index| coset(index));
+        outer.sort_indirect_by_key(|&index| coset(index));
         let mut groups = Vec::new();
         for alike in outer.chunk_by(|&a, &b| coset(a) == coset(b)) {
             let after = |rest: &[usize]| alike.iter().map(|&it| [&[it], rest].concat()).collect();
