@@ -82,7 +82,7 @@ fn two_bits_have_the_distances_about_their_base_however_often_the_build_is_pause
         let table = loop {
             match builder.finish(&mut Search::new().timeout(Duration::ZERO), None) {
                 Ok(table) => break table,
-                Err(reason) => assert_eq!(reason, StopReason::TimeLimit),
+                Err(error) => assert_eq!(error, StopReason::TimeLimit.into()),
             }
         };
         assert_two_bits(&table, &abstraction);

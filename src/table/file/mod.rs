@@ -1,7 +1,7 @@
 //! Saving and loading tables. docs/formats.md describes the bytes.
 
 #[cfg(feature = "permutation")]
-mod arrays;
+pub(super) mod arrays;
 mod bytes;
 mod entries;
 mod header;
@@ -11,3 +11,4 @@ mod save;
 mod target;
 
 pub use target::check_save_path;
+pub(super) use target::{Existing, save_to};

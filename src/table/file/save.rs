@@ -36,12 +36,6 @@ impl<P: Puzzle> Table<P> {
         save_to(path.as_ref(), Existing::OnlyTable, &|file| self.write_to(file))
     }
 
-    /// Saves the table under a name that a cache has chosen. Whatever has that name is taken for a
-    /// damaged table, however it begins.
-    pub(crate) fn save_in_cache(&self, path: &Path) -> Result<(), FileError> {
-        save_to(path, Existing::Anything, &|file| self.write_to(file))
-    }
-
     /// Writes the bytes that [`save`](Self::save) would, in large pieces, and flushes.
     ///
     /// # Errors

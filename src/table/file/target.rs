@@ -10,7 +10,7 @@ use crate::table::replace::Replacement;
 
 /// What a new table may replace.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Existing {
+pub(in crate::table) enum Existing {
     /// A table, or an empty file.
     OnlyTable,
     Anything,
@@ -40,7 +40,7 @@ pub fn check_save_path(path: impl AsRef<Path>) -> Result<(), FileError> {
 }
 
 /// Has `write` fill a new file, which then takes the place of `path` in one step.
-pub(super) fn save_to(
+pub(in crate::table) fn save_to(
     path: &Path,
     existing: Existing,
     write: &dyn Fn(&File) -> Result<(), FileError>,

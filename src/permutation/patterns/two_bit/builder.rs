@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::search::{BallSearch, allocate};
 use super::table::TwoBitTable;
+use crate::explore::TableError;
 use crate::permutation::ranking::CoordinateSpace;
 use crate::puzzle::StopReason;
 use crate::run::{Budget, Monitor};
@@ -30,7 +31,7 @@ impl TwoBitBuilder {
         &mut self,
         search: &mut Search,
         mut cache: Option<&mut Cache<'_>>,
-    ) -> Result<TwoBitTable, StopReason> {
+    ) -> Result<TwoBitTable, TableError> {
         let fingerprint = self.space.fingerprint();
         let name = format!("permutation-{fingerprint:032x}.two-bit-v1");
         // The words are saved in this machine's byte order, so another must find the checksum wrong.
@@ -54,7 +55,7 @@ impl TwoBitBuilder {
         cache: &mut Cache<'_>,
         (name, seed): (&str, u64),
         monitor: &Monitor<'_>,
-    ) -> Result<Option<TwoBitTable>, StopReason> {
+    ) -> Result<Option<TwoBitTable>, TableError> {
         let (mut words, mut fallback, _claim) = allocate::<u64>(self.space.size, monitor)?;
         let arrays = &mut [bytemuck::cast_slice_mut(&mut words), &mut fallback[..]];
         let is_loaded = cache.load_arrays(name, seed, arrays, monitor)?;
