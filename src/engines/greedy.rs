@@ -1,6 +1,6 @@
 //! Greedy best-first search (Doran and Michie 1966): always expands the state of least score.
 
-use super::min_heap::MinHeap;
+use super::min_heap::NumberHeap;
 use super::search_tree::{NO_PARENT, SearchTree, moves_along};
 use super::verdict::work_on;
 use crate::puzzle::{Attempt, Heuristic, Law, LowerBound, Puzzle, StopReason};
@@ -24,7 +24,7 @@ fn search<P: Puzzle>(
     monitor: &Monitor<'_>,
 ) -> Result<(), StopReason> {
     let (mut tree, mut depths, mut open) =
-        (SearchTree::new(monitor)?, Blocks::new(), MinHeap::default());
+        (SearchTree::new(monitor)?, Blocks::new(), NumberHeap::new());
     let (mut meter, mut poller, mut is_cut_off) = (monitor.meter(), monitor.poller(), false);
     tree.insert(puzzle, start.clone(), NO_PARENT, monitor)?;
     depths.push(0, monitor)?;

@@ -7,6 +7,7 @@
 //! BAE\*, this needs the heuristics only to be admissible.
 
 use super::open_list::BucketRing;
+use super::search_tree::moves_along;
 use super::verdict::{Verdict, outcome};
 use crate::explore::{Meters, StateSet};
 use crate::puzzle::{Goals, Heuristic, Law, Outcome, Predecessors, Puzzle, StopReason};
@@ -29,7 +30,7 @@ pub(crate) fn meet_in_the_middle<P: Goals + Predecessors>(
             search.meters.poller.tick()?;
             search.offer(BACKWARD, goal, None)?;
         }
-        search.run(start)
+        search.run()
     })
 }
 
@@ -81,7 +82,7 @@ impl<'a, P: Puzzle> Side<'a, P> {
 }
 
 impl<P: Predecessors> Mm<'_, P> {
-    fn run(&mut self, start: &P::State) -> Result<Verdict<P::Move>, StopReason> {
+    fn run(&mut self) -> Result<Verdict<P::Move>, StopReason> {
         let monitor = self.meters.nodes.monitor;
         let mut next = self.sides.each_mut().map(Side::next);
         // A side that has run out has met every state of every solution.
@@ -103,7 +104,7 @@ impl<P: Predecessors> Mm<'_, P> {
             Some((length, _)) if length > monitor.max_depth() => {
                 Ok(Verdict::none_within(monitor.max_depth(), monitor))
             }
-            Some((_, meeting)) => self.moves(start, meeting).map(Verdict::Solved),
+            Some((_, meeting)) => self.moves(meeting).map(Verdict::Solved),
         }
     }
 
@@ -157,19 +158,14 @@ impl<P: Predecessors> Mm<'_, P> {
         Ok(())
     }
 
-    /// Plays from the start through the keys of both halves. Under a symmetry, the states that were
-    /// stored need not follow from each other.
-    fn moves(&self, start: &P::State, meeting: [u32; 2]) -> Result<Vec<P::Move>, StopReason> {
-        let mut path: Vec<_> = self.sides[FORWARD].ancestors(meeting[FORWARD]).collect();
+    /// The moves from the start, through the meeting, to the goal that the backward half began at.
+    fn moves(&self, meeting: [u32; 2]) -> Result<Vec<P::Move>, StopReason> {
+        let mut path: Vec<_> = self.sides[FORWARD].ancestors(meeting[FORWARD]).cloned().collect();
         path.reverse();
-        path.extend(self.sides[BACKWARD].ancestors(meeting[BACKWARD]).skip(1));
-        let (puzzle, mut state, mut moves) = (self.puzzle, start.clone(), Vec::new());
-        for key in path[1..].iter().map(|next| puzzle.encode(next)) {
-            let step = puzzle.children(&state).find(|(_, child)| puzzle.encode(child) == key);
-            let (mv, child) = step.ok_or(StopReason::BrokenLaw(Law::Predecessors))?;
-            moves.push(mv);
-            state = child;
+        path.extend(self.sides[BACKWARD].ancestors(meeting[BACKWARD]).skip(1).cloned());
+        if path.last().is_some_and(|end| !self.puzzle.is_goal(end)) {
+            return Err(StopReason::BrokenLaw(Law::Goals));
         }
-        if puzzle.is_goal(&state) { Ok(moves) } else { Err(StopReason::BrokenLaw(Law::Goals)) }
+        moves_along(self.puzzle, &path, Law::Predecessors)
     }
 }

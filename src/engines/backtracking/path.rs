@@ -1,5 +1,6 @@
 //! Finds the first state of a path that repeats an earlier one.
 
+use crate::engines::search_tree::have_same_key;
 use crate::explore::fibonacci::fibonacci_hash;
 use crate::puzzle::{Puzzle, StopReason};
 use crate::run::{ClaimedVec, Monitor};
@@ -37,7 +38,7 @@ impl PathHashes {
             let (chain, mut earlier) = (self.chain_of(hash), self.heads[self.chain_of(hash)]);
             while let Some(&(other, before)) = self.links.get(earlier as usize) {
                 if other == hash
-                    && have_one_key(puzzle, state_at(index), state_at(earlier as usize))
+                    && have_same_key(puzzle, state_at(index), state_at(earlier as usize))
                 {
                     return Ok(Some(index));
                 }
@@ -82,8 +83,4 @@ fn with_key<P: Puzzle, T>(puzzle: &P, state: &P::State, work: impl FnOnce(&P::Ke
         Some(own) => work((own.as_key)(state)),
         None => work(&puzzle.encode(state)),
     }
-}
-
-fn have_one_key<P: Puzzle>(puzzle: &P, one: &P::State, other: &P::State) -> bool {
-    with_key(puzzle, one, |key| with_key(puzzle, other, |other| key == other))
 }

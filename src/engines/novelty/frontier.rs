@@ -9,7 +9,7 @@
 //! way has none, so it ranks like a single move.
 
 use super::counts::FeatureCounts;
-use crate::engines::min_heap::MinHeap;
+use crate::engines::min_heap::NumberHeap;
 use crate::puzzle::{Features, StopReason};
 use crate::run::{Blocks, Monitor};
 
@@ -58,8 +58,8 @@ pub(super) struct Frontier {
     /// By the states' numbers.
     records: Blocks<Record>,
     counts: FeatureCounts,
-    by_novelty: MinHeap,
-    by_level: Vec<MinHeap>,
+    by_novelty: NumberHeap,
+    by_level: Vec<NumberHeap>,
     /// The level that had the last turn.
     level: usize,
     /// The bits of a score that its level leaves out.
@@ -73,7 +73,7 @@ impl Frontier {
         Ok(Self {
             records: Blocks::new(),
             counts: FeatureCounts::new(monitor)?,
-            by_novelty: MinHeap::default(),
+            by_novelty: NumberHeap::new(),
             by_level: Vec::new(),
             level: 0,
             shift: 0,
@@ -123,7 +123,7 @@ impl Frontier {
     ) -> Result<(), StopReason> {
         let level = usize::from(record.level);
         if level >= self.by_level.len() {
-            self.by_level.resize_with(level + 1, MinHeap::default);
+            self.by_level.resize_with(level + 1, NumberHeap::new);
         }
         let priority = u32::from(record.switches) << 16 | (0xffff - mobility.min(0xffff) as u32);
         self.by_level[level].push(priority, number, monitor)

@@ -1,12 +1,10 @@
 //! A priority queue for whole numbers.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use super::bucket::Bucket;
+use super::overflow::Overflow;
 use super::radix::RadixHeap;
 use crate::puzzle::StopReason;
-use crate::run::{Claim, ClaimedVec, Monitor, footprint};
+use crate::run::{ClaimedVec, Monitor};
 
 /// The priorities that have a bucket of their own. Empty, those take at most 200 kB.
 const WINDOW: u64 = 1 << 12;
@@ -14,7 +12,7 @@ const WINDOW: u64 = 1 << 12;
 /// Gives the item of least priority, and among equals the newest. Priorities may come in any order.
 ///
 /// Each priority in a window has its own bucket, so that a push or a pop takes constant time (Dial
-/// 1969). Higher ones go to a radix heap, and the few that fit neither to a tree.
+/// 1969). Higher ones go to a radix heap, and the few that fit neither to a binary heap.
 pub(crate) struct OpenList<T> {
     /// The priority of `buckets[0]`.
     base: u64,
@@ -23,30 +21,16 @@ pub(crate) struct OpenList<T> {
     first: usize,
     /// Its floor is never below the end of the window.
     high: RadixHeap<T>,
-    /// Those below the window, or between it and that floor: by priority, then newest first.
-    overflow: BTreeMap<(u64, Reverse<u64>), T>,
-    overflow_claim: Claim,
-    /// The items that have gone to the overflow so far.
-    arrivals: u64,
+    /// Those below the window, or between it and that floor.
+    overflow: Overflow<T>,
 }
 
 impl<T> OpenList<T> {
-    /// What an item of the overflow takes, in a tree whose nodes are half full.
-    const OVERFLOW_BYTES: u64 = footprint::<T>() + size_of::<T>() as u64 + 32;
-
     /// A queue whose window begins at `base`.
     pub fn new(base: u64) -> Self {
         let base = base.min(u64::MAX - WINDOW);
-        let (high, overflow) = (RadixHeap::new(base + WINDOW), BTreeMap::new());
-        Self {
-            base,
-            buckets: ClaimedVec::new(),
-            first: 0,
-            high,
-            overflow,
-            overflow_claim: Claim::new(),
-            arrivals: 0,
-        }
+        let high = RadixHeap::new(base + WINDOW);
+        Self { base, buckets: ClaimedVec::new(), first: 0, high, overflow: Overflow::new() }
     }
 
     #[inline(always)]
@@ -82,10 +66,7 @@ impl<T> OpenList<T> {
         if priority >= self.high.floor() {
             return self.high.push(priority, item, monitor);
         }
-        self.overflow_claim.grow(Self::OVERFLOW_BYTES, monitor)?;
-        self.arrivals += 1;
-        self.overflow.insert((priority, Reverse(self.arrivals)), item);
-        Ok(())
+        self.overflow.push(priority, item, monitor)
     }
 
     /// The least priority. After an error the queue is fit only to be dropped.
@@ -95,8 +76,8 @@ impl<T> OpenList<T> {
             self.first += 1;
         }
         let bucketed = (self.first < self.buckets.len()).then(|| self.base + self.first as u64);
-        match (bucketed, self.overflow.first_key_value()) {
-            (_, Some((&(entry, _), _))) => Ok(Some(entry.min(bucketed.unwrap_or(u64::MAX)))),
+        match (bucketed, self.overflow.least()) {
+            (_, Some(least)) => Ok(Some(least.min(bucketed.unwrap_or(u64::MAX)))),
             (Some(_), None) => Ok(bucketed),
             (None, None) => self.high.least(monitor),
         }
@@ -108,12 +89,7 @@ impl<T> OpenList<T> {
         match priority.checked_sub(self.base) {
             Some(index @ ..WINDOW) => self.buckets[index as usize].pop(),
             _ if priority == self.high.floor() => self.high.pop(),
-            _ => {
-                let entry =
-                    self.overflow.first_entry().filter(|entry| entry.key().0 == priority)?;
-                self.overflow_claim.shrink_to(self.overflow_claim.bytes() - Self::OVERFLOW_BYTES);
-                Some(entry.remove())
-            }
+            _ => self.overflow.pop(priority),
         }
     }
 
@@ -135,8 +111,7 @@ impl<T> OpenList<T> {
         self.buckets[self.first..].iter_mut().for_each(Bucket::clear);
         (self.base, self.first) = (base.into(), self.buckets.len());
         self.high.reset(self.base + WINDOW);
-        self.overflow_claim = Claim::new();
-        self.overflow.clear();
+        self.overflow = Overflow::new();
     }
 
     /// Every item with its priority, in no order.
@@ -145,6 +120,6 @@ impl<T> OpenList<T> {
         buckets
             .flat_map(|(bucket, priority)| bucket.iter().map(move |item| (priority, item)))
             .chain(self.high.iter())
-            .chain(self.overflow.iter().map(|(&(priority, _), item)| (priority, item)))
+            .chain(self.overflow.iter())
     }
 }

@@ -2,6 +2,7 @@
 
 mod bucket;
 mod bucket_queue;
+mod overflow;
 mod radix;
 mod ring;
 

@@ -63,8 +63,8 @@ pub(in crate::permutation) fn approximate(
         exact_nodes: 0,
     };
     let ending = match run.solve() {
-        Err(End::OutsideChain) => return None,
-        Err(End::Early(ending)) => ending,
+        Err(Interruption::OutsideChain) => return None,
+        Err(Interruption::Early(ending)) => ending,
         Ok(()) => Ending::Unproved,
     };
     let ApproximateRun { best, lower_bound, .. } = run;
@@ -74,12 +74,12 @@ pub(in crate::permutation) fn approximate(
 }
 
 /// Why a run ends before its effort is spent.
-enum End {
+enum Interruption {
     Early(Ending),
     OutsideChain,
 }
 
-impl From<StopReason> for End {
+impl From<StopReason> for Interruption {
     fn from(reason: StopReason) -> Self {
         Self::Early(Ending::Stopped(reason))
     }
@@ -102,7 +102,7 @@ struct ApproximateRun<'a> {
 }
 
 impl ApproximateRun<'_> {
-    fn solve(&mut self) -> Result<(), End> {
+    fn solve(&mut self) -> Result<(), Interruption> {
         let element = self.first_answer()?;
         let is_large = self.group().ln_positions(self.group().chain()) > MANY_POSITIONS.ln();
         if is_large {
@@ -126,7 +126,7 @@ impl ApproximateRun<'_> {
     }
 
     /// Finds some solution, and returns the start as an element of the group.
-    fn first_answer(&mut self) -> Result<Permutation, End> {
+    fn first_answer(&mut self) -> Result<Permutation, Interruption> {
         let (puzzle, start) = (self.puzzle.compiled(), self.start);
         if !self.puzzle.is_valid(start) {
             return Err(StopReason::InvalidStart.into());
@@ -139,7 +139,7 @@ impl ApproximateRun<'_> {
             search.run(|monitor| self.tables.build_basics(puzzle, monitor))
         })?;
         let element = self.search(|tables, monitor| tables.group().lift(puzzle, start, monitor))?;
-        let element = element.ok_or(End::OutsideChain)?;
+        let element = element.ok_or(Interruption::OutsideChain)?;
         self.search_words(&element, 0, ApproximationTables::quick_words)?;
         Ok(element)
     }
@@ -182,7 +182,7 @@ impl ApproximateRun<'_> {
 
     /// Looks for a shortest solution from both ends, which settles the positions near the goal and
     /// the unsolvable ones.
-    fn search_exactly(&mut self, nodes: u64) -> Result<(), End> {
+    fn search_exactly(&mut self, nodes: u64) -> Result<(), Interruption> {
         if nodes <= self.exact_nodes {
             return Ok(());
         }
@@ -212,7 +212,7 @@ impl ApproximateRun<'_> {
             }
             Outcome::Stopped(reason) => Ending::Stopped(reason),
         };
-        Err(End::Early(ending))
+        Err(Interruption::Early(ending))
     }
 
     /// A beam of about so many nodes, and at least a greedy search.
@@ -221,7 +221,7 @@ impl ApproximateRun<'_> {
         element: &Permutation,
         nodes: u64,
         words: fn(&ApproximationTables) -> &WordBeam,
-    ) -> Result<(), End> {
+    ) -> Result<(), Interruption> {
         let word = self.search(|tables, monitor| {
             let width = (nodes / words(tables).nodes_per_width(tables.group())).max(1);
             words(tables).solve(element, width as usize, tables.group(), monitor)
@@ -229,7 +229,7 @@ impl ApproximateRun<'_> {
         self.offer(word)
     }
 
-    fn search_thorough_words(&mut self, element: &Permutation) -> Result<(), End> {
+    fn search_thorough_words(&mut self, element: &Permutation) -> Result<(), Interruption> {
         self.build(|tables, cache, monitor| tables.build_thorough_words(cache, monitor))?;
         let usual =
             USUAL_NODES.min(USUAL_WIDTH * self.tables.best_words().nodes_per_width(self.group()));
@@ -242,7 +242,7 @@ impl ApproximateRun<'_> {
         Ok(())
     }
 
-    fn search_two_phases(&mut self, element: &Permutation) -> Result<(), End> {
+    fn search_two_phases(&mut self, element: &Permutation) -> Result<(), Interruption> {
         let allowance = self.fixed_effort(USUAL_TWO_PHASE_NODES).unwrap_or(u64::MAX);
         let costs = self.wanted()..self.best_len();
         let mut best = None;
@@ -255,7 +255,11 @@ impl ApproximateRun<'_> {
     }
 
     /// Says whether the phases gave any solution.
-    fn search_many_phases(&mut self, element: &Permutation, phases: u64) -> Result<bool, End> {
+    fn search_many_phases(
+        &mut self,
+        element: &Permutation,
+        phases: u64,
+    ) -> Result<bool, Interruption> {
         let mut last = 0;
         while let Some(nodes) = self.next_round(last, phases, USUAL_NODES) {
             self.search_exactly(nodes / EXACT_SHARE)?;
@@ -282,7 +286,7 @@ impl ApproximateRun<'_> {
         self.good_enough.unwrap_or(0).max(self.lower_bound)
     }
 
-    fn offer(&mut self, word: Option<Word>) -> Result<(), End> {
+    fn offer(&mut self, word: Option<Word>) -> Result<(), Interruption> {
         if let Some(word) = word.filter(|it| it.cost < self.best_len()) {
             self.best = Some(self.group().alphabet.turns(&word));
         }
@@ -290,9 +294,9 @@ impl ApproximateRun<'_> {
     }
 
     /// Ends the run if the best solution is good enough. `Attempt` sees whether it is shortest.
-    fn check(&self) -> Result<(), End> {
+    fn check(&self) -> Result<(), Interruption> {
         let is_reached = self.best.is_some() && self.best_len() <= self.wanted();
-        if is_reached { Err(End::Early(Ending::Unproved)) } else { Ok(()) }
+        if is_reached { Err(Interruption::Early(Ending::Unproved)) } else { Ok(()) }
     }
 
     /// What the tables take of the search's budget.
