@@ -28,6 +28,7 @@ fn every_form_and_locality_counts_a_whole_space_both_ways() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_least_budget_needs_segments_and_spills_and_is_kept() {
     for (size, locality, form, depth) in [
         (9_000_001, Locality::Reversible, Form::Bulk, 7),

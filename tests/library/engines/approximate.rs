@@ -167,7 +167,7 @@ fn an_attempt_made_by_hand_does_not_contradict_itself() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn a_poor_heuristic_is_helped_by_a_learned_score() {
     let (puzzle, board) = hard_board();
     let misplaced = heuristic::from_fn(|board: &SlidingBoard| {

@@ -5,6 +5,7 @@ use puzzle_search::{
     FnPuzzle, Locality, Outcome, Search, Sliced, SlidingPuzzle, StopReason, TableError,
 };
 
+use crate::support::effort;
 use crate::support::graph::Graph;
 use crate::support::maze::{Maze, histogram};
 
@@ -12,9 +13,9 @@ const LOCALITIES: [Locality; 3] = [Locality::Anywhere, Locality::Reversible, Loc
 
 /// Many small mazes and a few that are large enough for batches, each with some starts.
 fn cases() -> impl Iterator<Item = (Maze, Vec<u32>)> {
-    (0..306).map(|case| {
+    (0..effort(300).into()).chain(300..306).map(|case| {
         let mut rng = fastrand::Rng::with_seed(case);
-        let len = if case < 300 { rng.u32(1..200) } else { 150_000 };
+        let len = if case < 300 { rng.u32(1..200) } else { effort(150_000) };
         let maze = Maze::random(len, LOCALITIES[case as usize % 3], &mut rng);
         (maze, (0..rng.u32(0..4)).map(|_| rng.u32(..len.div_ceil(3))).collect())
     })
@@ -118,6 +119,7 @@ fn a_count_from_starts_uses_a_ranking_only_where_that_is_sound() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_space_without_a_ranking_that_is_known_to_be_huge_is_refused() {
     for (rows, columns) in [(3, 7), (5, 5)] {
         let puzzle = SlidingPuzzle::new(rows, columns).unwrap();

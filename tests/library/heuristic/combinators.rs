@@ -49,7 +49,7 @@ fn a_move_that_is_paid_for_twice_is_named() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn tables_that_are_prefetched_keep_the_laws_and_the_solution() {
     let (hanoi, mut search) = (Hanoi { discs: 13 }, Search::new());
     let pays = |_: &u64, (disc, _): (u32, u64)| disc < 2;

@@ -119,7 +119,7 @@ fn random_puzzles_get_first_answers() {
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn random_puzzles_get_answers_from_all_their_tables() {
     check_random_puzzles(40..160, None);
 }
@@ -221,13 +221,13 @@ fn saved_words_and_phases_still_open() {
 
 /// No cube needs more than 20 moves (Rokicki, Kociemba, Davidson and Dethridge, 2010).
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn cubes_are_solved_in_twenty_moves() {
     assert!(lengths(&cube(3), 100, Some(20), Search::new()).iter().all(|&it| it <= 20));
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn other_goals_and_metrics_get_short_answers() {
     let whole = || definition(CUBE);
     let all = |count: u8| (0..count).collect::<Vec<_>>();
@@ -250,7 +250,7 @@ fn other_goals_and_metrics_get_short_answers() {
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn short_calls_add_up_to_the_tables_and_no_answer_depends_on_earlier_calls() {
     let (cube, mut rng) = (cube(3), Rng::with_seed(1));
     let (start, mut solver) = (scrambled(&cube, &mut rng), Solver::new(&cube).good_enough(22));
@@ -270,7 +270,7 @@ fn short_calls_add_up_to_the_tables_and_no_answer_depends_on_earlier_calls() {
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn a_small_budget_gets_smaller_tables() {
     let (cube, budget) = (cube(3), 12_000_000);
     let (start, mut search) =

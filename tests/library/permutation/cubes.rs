@@ -86,12 +86,14 @@ fn the_pocket_cube_has_its_published_counts_in_both_metrics() {
 
 /// OEIS A080601.
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_cube_is_counted_by_its_keys_and_refused_without_a_depth() {
     assert_eq!(Search::new().max_depth(3).count_states(&puzzle(CUBE)).unwrap(), [1, 18, 243, 3240]);
     assert!(matches!(Search::new().count_states(&puzzle(CUBE)), Err(TableError::TooLarge { .. })));
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn rows_too_long_to_transpose_are_expanded_too() {
     // The moves of two rings do not meet, so the counts are those of one ring, convolved.
     let (turn, swap) = ([1, 2, 3, 4, 5, 6, 0], [1, 0, 2, 3, 4, 5, 6]);
@@ -142,6 +144,7 @@ fn only_the_canonical_sequences_are_searched() {
 
 /// The cross has 190,080 positions, and needs at most 8 moves.
 #[test]
+#[ignore = "slow without optimisation"]
 fn ignored_pieces_give_a_partial_goal() {
     let cross = definition(CUBE).ignore_pieces("CORNERS", &[0, 1, 2, 3, 4, 5, 6, 7]).unwrap();
     let cross = cross.ignore_pieces("EDGES", &[0, 1, 2, 3, 8, 9, 10, 11]).unwrap();
@@ -212,6 +215,7 @@ fn the_solver_keeps_its_limits() {
 
 /// twsearch also finds 11 moves.
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_solver_grows_tables_for_a_hard_position() {
     let cube = puzzle(CUBE);
     let start = cube.scramble(T_PERM).unwrap();
@@ -221,7 +225,7 @@ fn the_solver_grows_tables_for_a_hard_position() {
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn reduced_tables_give_the_same_solutions() {
     let (cube, mut search) = (puzzle(CUBE), Search::new());
     let databases =

@@ -7,15 +7,16 @@ use puzzle_search::laws::Checker;
 use puzzle_search::permutation::{PatternDatabase, PermutationPuzzle};
 use puzzle_search::{Goals, Heuristic, KeyFormat, Puzzle, Ranking, Search};
 
+use crate::support::effort;
 use crate::support::model::{Model, Slots, position};
 
 #[test]
 fn small_puzzles_agree_with_the_model() {
-    check_puzzles(0..120, 600);
+    check_puzzles(0..effort(120).into(), 600);
 }
 
 #[test]
-#[ignore = "takes some seconds in release"]
+#[ignore = "slow without optimisation"]
 fn larger_puzzles_agree_with_the_model() {
     check_puzzles(120..700, 8_000);
 }

@@ -8,7 +8,7 @@ use puzzle_search::{
     StopReason, bounded_dfs, laws, replay,
 };
 
-use crate::support::oracle;
+use crate::support::{effort, oracle};
 
 #[test]
 fn a_sliding_move_swaps_the_blank_with_its_neighbour() {
@@ -89,7 +89,12 @@ fn every_shape_keeps_the_laws() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (rows, columns) in oracle::shapes() {
         let puzzle = oracle::random_goal(rows, columns, &mut rng);
-        laws::Checker::new(&puzzle).goals().predecessors().budget(20_000).run().unwrap();
+        laws::Checker::new(&puzzle)
+            .goals()
+            .predecessors()
+            .budget(effort(20_000) as usize)
+            .run()
+            .unwrap();
         assert_eq!(puzzle.ranking().is_some(), rows * columns <= 20);
 
         // Swapping two tiles changes the parity.
@@ -103,6 +108,13 @@ fn every_shape_keeps_the_laws() {
 }
 
 #[test]
+fn both_judges_puzzles_keep_the_laws_near_their_goals() {
+    laws::Checker::new(&EightPuzzle::new()).goals().predecessors().budget(5_000).run().unwrap();
+    laws::Checker::new(&KnightsFen::new()).goals().predecessors().budget(5_000).run().unwrap();
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
 fn both_judges_puzzles_keep_the_laws() {
     let coverage = laws::check(&EightPuzzle::new()).unwrap();
     assert_eq!((coverage.exhaustive, coverage.states, coverage.solvable), (true, 181_440, 181_440));

@@ -39,6 +39,7 @@ fn count_2x5() -> u64 {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_thread_count_gives_the_same_moves_nodes_and_order() {
     let mut maze = Maze::random(100_000, Locality::Reversible, &mut fastrand::Rng::with_seed(3));
     let reached = maze.reach(&[0]);

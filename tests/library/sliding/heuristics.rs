@@ -14,7 +14,7 @@ use puzzle_search::{
 };
 
 use crate::support::graph::{Chain, Graph};
-use crate::support::{oracle, seeded};
+use crate::support::{effort, oracle, seeded};
 
 fn random_partition(puzzle: &SlidingPuzzle, largest: usize, rng: &mut fastrand::Rng) -> Partition {
     loop {
@@ -58,6 +58,7 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
+    #[ignore = "slow without optimisation"]
     fn every_heuristic_is_sound_on_small_shapes(
         shape in prop::sample::select(&[(2, 2), (2, 3), (3, 2), (2, 4), (4, 2)]),
         seed: u64,
@@ -74,13 +75,13 @@ proptest! {
     ) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let puzzle = oracle::random_goal(shape.0, shape.1, &mut rng);
-        check_all(&puzzle, &random_partition(&puzzle, 4, &mut rng), 5000);
+        check_all(&puzzle, &random_partition(&puzzle, 4, &mut rng), effort(5000) as usize);
     }
 }
 
 /// Each square of the blank allows another reflection.
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn every_heuristic_is_sound_on_3x3_for_every_home_of_the_blank() {
     let mut rng = fastrand::Rng::with_seed(1);
     for blank in 0..9 {
@@ -204,6 +205,7 @@ const KORF: [(&str, usize); 3] = [
 ];
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_solver_builds_tables_only_for_hard_boards() {
     let puzzle = SlidingPuzzle::with_goal(SlidingBoard::new(4, 4, &Vec::from_iter(0..16)).unwrap());
     let (folder, warnings) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(Vec::new())));

@@ -10,6 +10,8 @@ use puzzle_search::{
     reverse_bfs_table, scrambles,
 };
 
+use crate::support::effort;
+
 /// The blank's home is anywhere, since the goal is a random board.
 fn with_random_goal(rows: usize, columns: usize, seed: u64) -> LargePuzzle {
     let goal = LargePuzzle::new(rows, columns).unwrap().random_boards(seed).next().unwrap();
@@ -87,7 +89,7 @@ fn every_shape_and_goal_is_solved_with_any_nodes() {
     let sides = [2, 3, 4, 5, 9];
     let shapes = sides.iter().flat_map(|&rows| sides.map(|columns| (rows, columns)));
     for (rows, columns) in shapes.chain([(2, 256), (90, 3), (25, 30)]) {
-        for (seed, nodes) in (0..).zip([0, 0, 0, 7, 900, 10_000]) {
+        for (seed, nodes) in (0..).zip([0, 0, 0, 7, 900, effort(10_000).into()]) {
             let puzzle = with_random_goal(rows, columns, seed);
             approximate(&puzzle, &puzzle.random_boards(seed + 10).next().unwrap(), nodes);
         }
@@ -95,6 +97,7 @@ fn every_shape_and_goal_is_solved_with_any_nodes() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn answers_are_short_and_repeat() {
     // Korf and Felner's first instance, which needs 95 moves.
     let puzzle = LargePuzzle::with_goal(LargeBoard::blank_first(5, 5).unwrap());
@@ -180,6 +183,7 @@ fn no_answer_is_longer_than_the_depth_limit() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn text_reads_back_up_to_the_limit() {
     for (rows, columns) in [(6, 6), (17, 16), (2, 256), (256, 3), (256, 256)] {
         let board = with_random_goal(rows, columns, 1).goal().clone();

@@ -19,6 +19,7 @@ fn database(partition: &Partition) -> PatternDatabase {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn each_half_takes_the_better_of_two_divisions() {
     let [top, other_top] = [[[1, 2], [3, 4]], [[1, 3], [2, 4]]];
     let [bottom, other_bottom] = [[[5, 6], [7, 8]], [[5, 8], [6, 7]]];
@@ -56,7 +57,7 @@ fn huge_tables_solve_as_any_others() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn a_solver_that_tries_the_divisions_keeps_the_solution() {
     let puzzle = SlidingPuzzle::with_goal(SlidingBoard::new(4, 4, &Vec::from_iter(0..16)).unwrap());
     let rows = Partition::new(

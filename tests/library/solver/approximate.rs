@@ -149,7 +149,7 @@ fn a_timeout_and_a_cancel_end_it() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn with_no_limit_it_makes_a_fixed_effort() {
     let mut search = Search::new();
     let attempt = Solver::new(&PANCAKES).backward().approximate(&mut search, &shuffled(6));

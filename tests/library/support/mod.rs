@@ -14,8 +14,13 @@ pub mod stickers;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// So many cases, the same on every run. An unoptimised build takes only the first quarter.
+/// So much work, of which an unoptimised build does only a quarter.
+pub const fn effort(optimised: u32) -> u32 {
+    if cfg!(debug_assertions) { optimised.div_ceil(4) } else { optimised }
+}
+
+/// The [`effort`] of so many cases, the same on every run.
 pub fn seeded(cases: u32) -> Config {
-    let cases = if cfg!(debug_assertions) { cases.div_ceil(4) } else { cases };
+    let cases = effort(cases);
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

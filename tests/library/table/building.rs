@@ -44,7 +44,7 @@ fn counts_equal_the_published_ones() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn the_counts_of_3x4_equal_the_published_ones() {
     // OEIS A090166.
     assert_eq!(summary(&counts(3, 4)), (239_500_800, (21_841_159, 36), (18, 53)));
@@ -52,7 +52,7 @@ fn the_counts_of_3x4_equal_the_published_ones() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "slow without optimisation"]
 fn the_whole_knights_table_is_the_same_by_both_expansions() {
     let knights = KnightsFen::new();
     let table = reverse_bfs_table(&knights).unwrap();
