@@ -31,6 +31,8 @@ const POOR_FACTOR: u32 = 3;
 const NODES_BEFORE_LEARNING: u64 = 1 << 16;
 /// The kind of beam that has found the best solution gets this many nodes for each of the other's.
 const WINNER_SHARE: u64 = 8;
+/// The first rounds learn too little to be judged, so for so many nodes learning counts as the winner.
+const TRIAL_NODES: u64 = 1 << 19;
 
 /// What orders the beams, and whether that is the heuristic itself.
 pub(crate) struct BeamScore<S> {
@@ -223,7 +225,7 @@ impl<P: Puzzle, H: Heuristic<P> + Clone, S: Heuristic<P> + Clone> Anytime<P, H, 
             Helper::NotBegun => {
                 attempt.len() > Some(longest_good) && self.beam_nodes >= NODES_BEFORE_LEARNING
             }
-            Helper::UnderWay(it) if self.is_best_learned => {
+            Helper::UnderWay(it) if self.is_best_learned || it.nodes < TRIAL_NODES => {
                 it.nodes / WINNER_SHARE < self.beam_nodes
             }
             Helper::UnderWay(it) => it.nodes < self.beam_nodes / WINNER_SHARE,

@@ -57,8 +57,10 @@ impl Descent {
         let len = self.nearer.len().min(self.farther.len());
         let (nearer, farther, mut kept) = (&mut self.nearer[..len], &mut self.farther[..len], 0);
         for place in 0..len {
-            (nearer[kept], farther[kept]) = (nearer[place], farther[place]);
-            kept += usize::from(nearer[kept] != farther[kept]);
+            // Compaction without a branch: the next place overwrites one that is shared.
+            let (one, other) = (nearer[place], farther[place]);
+            (nearer[kept], farther[kept]) = (one, other);
+            kept += usize::from(one != other);
         }
         self.nearer.drain(kept..len);
         self.farther.drain(kept..len);

@@ -87,9 +87,9 @@ impl Model {
 
     /// The sum of a state's weights.
     pub fn sum(&self, input: Input<'_>) -> i64 {
-        let mut sum = 0;
-        for_each_index(self.shape, &self.related, input, |at| sum += i64::from(self.weights[at]));
-        sum
+        let mut visitor = WeightSum { weights: &self.weights, sum: 0 };
+        visit_indices(self.shape, &self.related, input, &mut visitor);
+        visitor.sum
     }
 
     /// The sum as a positive number, from that of a goal on.
@@ -99,47 +99,63 @@ impl Model {
         (((self.sum(input) - goal_sum) >> SCORE_SHIFT) + MARGIN).clamp(1, i32::MAX.into()) as u32
     }
 
-    /// Lists the indices of a state's weights.
+    /// Lists the indices of a state's weights, in the order in which [`sum`](Self::sum) adds them.
     pub fn list_indices(&self, input: Input<'_>, indices: &mut Vec<u32>) {
-        let bits: u32 = input.words.iter().map(|word| word.count_ones()).sum();
-        // Filling a slice is quicker than pushing, whose length goes through memory.
-        indices.resize(bits as usize + 3 * self.shape.variables + self.related.len(), 0);
-        let (slots, mut len) = (&mut indices[..], 0);
-        for_each_index(self.shape, &self.related, input, |index| {
-            slots[len] = index as u32;
-            len += 1;
-        });
-        indices.truncate(len);
+        indices.clear();
+        visit_indices(self.shape, &self.related, input, indices);
     }
 }
 
-/// Calls `visit` with the index of each weight that applies to a state.
+/// Takes the indices of a state's weights, a kind of weight at a time. So each kind has a loop of
+/// its own, which the compiler can vectorise.
+trait IndexVisitor {
+    fn visit(&mut self, indices: impl Iterator<Item = u32>);
+}
+
+impl IndexVisitor for Vec<u32> {
+    #[inline(always)]
+    fn visit(&mut self, indices: impl Iterator<Item = u32>) {
+        self.extend(indices);
+    }
+}
+
+struct WeightSum<'a> {
+    weights: &'a [i32],
+    sum: i64,
+}
+
+impl IndexVisitor for WeightSum<'_> {
+    #[inline(always)]
+    fn visit(&mut self, indices: impl Iterator<Item = u32>) {
+        self.sum += indices.map(|index| i64::from(self.weights[index as usize])).sum::<i64>();
+    }
+}
+
+/// Hands over the index of each weight that applies to a state.
 #[inline(always)]
-fn for_each_index(
+fn visit_indices(
     shape: Shape,
     related: &[[u16; 2]],
     Input { values, words }: Input<'_>,
-    mut visit: impl FnMut(usize),
+    visitor: &mut impl IndexVisitor,
 ) {
-    for bit in ones(words.iter().copied(), 0) {
-        visit(bit as usize);
-    }
-    let (side, mut first) = (1 << shape.value_bits, 64 * shape.words);
-    for &value in values {
-        visit(first + usize::from(value));
-        first += side;
-    }
+    let bits = shape.value_bits;
+    let pair = |one: u8, other: u8| u32::from(one) << bits | u32::from(other);
+    visitor.visit(ones(words.iter().copied(), 0).map(|bit| bit as u32));
+
+    let first = 64 * shape.words as u32;
+    let numbered = values.iter().enumerate();
+    visitor.visit(numbered.map(|(at, &value)| first + ((at as u32) << bits | u32::from(value))));
+
+    let mut first = first + ((values.len() as u32) << bits);
     for gap in [1, shape.row] {
-        for (&one, &other) in
-            values.iter().zip(values.get(gap..).filter(|_| gap > 0).unwrap_or(&[]))
-        {
-            visit(first + usize::from(one) * side + usize::from(other));
-        }
-        first += side * side;
+        let others = values.get(gap..).filter(|_| gap > 0).unwrap_or(&[]);
+        visitor.visit(values.iter().zip(others).map(|(&one, &other)| first + pair(one, other)));
+        first += 1 << (2 * bits);
     }
-    for &[one, other] in related {
-        let value = |variable: u16| usize::from(values[usize::from(variable)]);
-        visit(first + value(one) * side + value(other));
-        first += side * side;
-    }
+
+    let value = |variable: u16| values[usize::from(variable)];
+    visitor.visit(related.iter().enumerate().map(|(at, &[one, other])| {
+        first + ((at as u32) << (2 * bits) | pair(value(one), value(other)))
+    }));
 }

@@ -181,17 +181,21 @@ impl CoordinateSpace {
     pub fn rank(&self, hash: impl Fn(usize, &MoveTable) -> u64) -> Option<u64> {
         let mut axes = self.axes.iter().zip(&self.strides).enumerate().rev();
         let value = |axis, table: &MoveTable| table.index.get(hash(axis, table));
-        let Some(reduction) = &self.reduction else {
-            return axes.try_fold(0, |rank, (axis, (table, stride))| {
-                Some(rank + u64::from(value(axis, table)?) * stride)
-            });
-        };
-        let (axis, (reduced, stride)) = axes.next()?;
-        let (class, symmetry) = reduction.classify_hash(hash(axis, reduced))?;
-        axes.try_fold(u64::from(class) * stride, |rank, (axis, (table, stride))| {
-            let conjugate = reduction.conjugate(axis, value(axis, table)?, symmetry);
-            Some(rank + u64::from(conjugate) * stride)
-        })
+        // Plain loops, since `try_fold` is not inlined here.
+        let mut rank = 0;
+        if let Some(reduction) = &self.reduction {
+            let (axis, (reduced, stride)) = axes.next()?;
+            let (class, symmetry) = reduction.classify_hash(hash(axis, reduced))?;
+            rank += u64::from(class) * stride;
+            for (axis, (table, stride)) in axes {
+                rank += u64::from(reduction.conjugate(axis, value(axis, table)?, symmetry)) * stride;
+            }
+        } else {
+            for (axis, (table, stride)) in axes {
+                rank += u64::from(value(axis, table)?) * stride;
+            }
+        }
+        Some(rank)
     }
 
     /// Starts to load what [`rank`](Self::rank) will read for this hash of the last axis.

@@ -38,8 +38,10 @@ pub(super) struct Selection {
     expanded: u64,
     /// By candidate: its score, what breaks a tie, and its index.
     ranks: ClaimedVec<u64>,
-    /// The candidates that have been tried, once the ranks are sorted.
+    /// The candidates that have been tried, once all are scored.
     tried: Option<usize>,
+    /// The first so many ranks are the least, in order.
+    sorted: usize,
     width: usize,
     rng: Rng,
     pub has_overflowed: bool,
@@ -61,6 +63,7 @@ impl Selection {
             expanded: 0,
             ranks: ClaimedVec::new(),
             tried: None,
+            sorted: 0,
             width: 0,
             rng: Rng::with_seed(plan.seed),
             has_overflowed: false,
@@ -95,19 +98,32 @@ impl Selection {
     /// The index of the best candidate that has not been tried, unless the next layer is full.
     pub fn next_candidate(&mut self, states: usize) -> Option<usize> {
         let tried = self.tried.unwrap_or_else(|| {
-            self.ranks.sort_unstable();
-            self.width = self.affordable_width();
+            (self.sorted, self.width) = (0, self.affordable_width());
             0
         });
-        let &rank = self.ranks.get(tried)?;
-        if states == self.width {
+        if tried == self.ranks.len() || states == self.width {
             return None;
         }
+        if tried == self.sorted {
+            self.sort_more();
+        }
+        let rank = self.ranks[tried];
         if rank >> 32 < self.best_score {
             (self.best_score, self.progress_depth) = (rank >> 32, self.depth);
         }
         self.tried = Some(tried + 1);
         Some((rank % (1 << INDEX_BITS)) as usize)
+    }
+
+    /// A partial sort, since most candidates are never tried. Duplicates make it go beyond the width.
+    fn sort_more(&mut self) {
+        let rest = &mut self.ranks[self.sorted..];
+        let more = rest.len().min(self.sorted.max(self.width + self.width / 2));
+        if more < rest.len() {
+            rest.select_nth_unstable(more);
+        }
+        rest[..more].sort_unstable();
+        self.sorted += more;
     }
 
     /// Spreads the nodes that are left over the layers that are. Beyond those, the beam tapers off.
