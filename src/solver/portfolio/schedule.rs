@@ -19,8 +19,12 @@ const LEAST_LEARNING_ROUND: u64 = 8192;
 const LARGE_ROUND: u64 = 1 << 16;
 /// The depth that the first beam expects.
 const FIRST_DEPTH: u32 = 64;
-/// A deep beam expects this many layers times the root of its nodes.
-const DEEP_FACTOR: u64 = 2;
+/// A deep beam expects this many layers times the root of its nodes: it ends by luck, and each layer
+/// is a chance. But with fewer nodes for a layer than the least, it walls itself in.
+const DEEP_FACTOR: u64 = 32;
+const LEAST_DEEP_LAYER: u64 = 16;
+/// A longer solution says little about how deep a learned beam will have to go.
+const LONG_SOLUTION: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Stage {
@@ -170,7 +174,7 @@ impl Schedule {
             _ if is_large => 1.0,
             _ => 0.8,
         };
-        let deep = if self.len.is_none() && self.is_reversible && !learns { 8.0 } else { 0.0 };
+        let deep = if self.len.is_none() && self.is_reversible && !learns { 12.0 } else { 0.0 };
         // A narrow beam first tells the wide one how deep it will have to go.
         let narrow = if is_large { 0.05 } else { 0.0 };
         // Until a beam has done better, the solution is a first one, and has many detours.
@@ -182,6 +186,8 @@ impl Schedule {
         };
         self.stages = vec![
             (Stage::Neighbourhood, shortcuts_before),
+            // Two tries, so that the first solution may come early enough to be improved.
+            (Stage::DeepBeam, deep),
             (Stage::BackwardNovelty, novelty * backward),
             (Stage::OrderedNovelty, novelty * ordered),
             (Stage::Novelty, novelty * (1.0 - backward - ordered)),
@@ -212,10 +218,14 @@ impl Schedule {
     /// The plan for this stage's beam, which may end at a perimeter of this radius.
     pub fn plan_beam(&self, nodes: u64, radius: u32, max_depth: u32) -> BeamPlan {
         let expected_depth = match self.len {
-            // A wider beam will do a little better.
-            Some(len) => len.saturating_sub(radius + len / 12),
+            Some(len) => {
+                let is_learned = self.stage == Stage::LearnedBeam;
+                let most = if is_learned { LONG_SOLUTION.max(nodes.isqrt() as u32) } else { len };
+                // A wider beam will do a little better.
+                len.saturating_sub(radius + len / 12).min(most)
+            }
             None if self.stage == Stage::DeepBeam => {
-                (DEEP_FACTOR * nodes.isqrt()).min(nodes) as u32
+                (DEEP_FACTOR * nodes.isqrt()).min(nodes / LEAST_DEEP_LAYER) as u32
             }
             None => self.beam_depth,
         };
