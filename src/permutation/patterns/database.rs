@@ -100,7 +100,7 @@ pub(in crate::permutation) struct GrowingDatabase {
     /// The most that it may take.
     pub bytes: u64,
     /// The patterns that have no table yet, last first; `None` until they are chosen.
-    patterns: Option<Vec<CoordinatePattern>>,
+    pub(super) patterns: Option<Vec<CoordinatePattern>>,
     /// The abstraction whose table is being built.
     abstraction: Option<AbstractPuzzle>,
     two_bits: Option<TwoBitBuilder>,

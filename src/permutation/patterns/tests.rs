@@ -3,14 +3,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::abstraction::AbstractPuzzle;
+use super::database::{GrowingDatabase, PatternDatabase};
 use super::pattern::CoordinatePattern;
 use super::reduced::best_pattern;
 use super::two_bit::{TwoBitBuilder, TwoBitTable};
+use crate::permutation::definition::Definition;
+use crate::permutation::orbit::Orbit;
 use crate::permutation::puzzle::PermutationPuzzle;
 use crate::permutation::ranking::{Coordinate, CoordinateKind, CoordinateSpace};
 use crate::permutation::turns::Turn;
-use crate::puzzle::{Puzzle, StopReason};
+use crate::puzzle::{Heuristic, Puzzle, StopReason};
 use crate::search::Search;
+use crate::solver::TableBuilder;
 use crate::table::{Cache, FileError};
 
 #[test]
@@ -120,4 +124,62 @@ fn two_bits_of_version_1_still_open() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1-two-bit");
     let abstraction = twists_and_face(true);
     assert_two_bits(&cached(&abstraction.space, &folder, false).0, &abstraction);
+}
+
+/// Six plain pieces and four that flip, under a few random moves.
+fn random_puzzle(rng: &mut fastrand::Rng) -> Option<PermutationPuzzle> {
+    let mut definition = Definition::new().set("A", 6, 1).unwrap().set("B", 4, 2).unwrap();
+    for name in &["U", "R", "F", "L"][..rng.usize(2..=4)] {
+        let [plain, flipping] = [6, 4].map(|len| {
+            let mut sources = Vec::from_iter(0..len);
+            // Pieces that stay put make the moves that fix a look-up.
+            let first = rng.usize(..3);
+            rng.shuffle(&mut sources[first..]);
+            sources
+        });
+        let flips = [(); 4].map(|()| u8::from(rng.u8(..4) == 0));
+        definition = definition.turn(name, &[("A", &plain, &[]), ("B", &flipping, &flips)]).ok()?;
+    }
+    PermutationPuzzle::new(definition).ok()
+}
+
+/// A database of two bits that knows most pieces, unless too few of them move for such a table.
+fn two_bit_database(puzzle: &PermutationPuzzle) -> Option<PatternDatabase> {
+    let compiled = puzzle.compiled();
+    let told_apart = |(orbit, of_orbit): (usize, &Orbit)| {
+        let classes = (0..of_orbit.kinds.len().min(4)).map(|kind| vec![kind]).collect();
+        Coordinate { orbit, kind: CoordinateKind::Locations { classes, oriented: true } }
+    };
+    let coordinates = compiled.orbits.iter().enumerate().map(told_apart).collect();
+    let pattern =
+        CoordinatePattern { coordinates, symmetries: vec![], positions: 0.0, has_two_bits: true };
+    let mut search = Search::new().threads(1);
+    let abstraction = search.run(|it| AbstractPuzzle::new(compiled, pattern.clone(), it)).unwrap();
+    abstraction.space.has_rows().then(|| {
+        let mut growing = GrowingDatabase::new(10_000_000);
+        growing.patterns = Some(vec![pattern]);
+        let mut builder = TableBuilder { cache: None, unfinished: &mut Default::default() };
+        growing.finish(&mut search, compiled, &mut builder).unwrap()
+    })
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn two_bits_change_no_length_on_random_puzzles() {
+    let (mut rng, mut search, mut checked) = (fastrand::Rng::with_seed(1), Search::new(), 0);
+    while checked < 40 {
+        let Some(puzzle) = random_puzzle(&mut rng) else { continue };
+        let Some(database) = two_bit_database(&puzzle) else { continue };
+        let exact = search.reverse_bfs_table(&puzzle).unwrap();
+        for depth in 0..exact.depth_counts().len() as u32 {
+            for (index, position) in exact.states_at(depth).enumerate() {
+                assert!(database.estimate(&puzzle, &position).0 <= depth, "{position:?}");
+                if index < 5 && depth <= 12 {
+                    let outcome = search.ida_star(&puzzle, &position, &database);
+                    assert_eq!(outcome.cost(), Some(depth.into()), "{position:?}");
+                }
+            }
+        }
+        checked += 1;
+    }
 }

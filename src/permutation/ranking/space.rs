@@ -83,7 +83,7 @@ impl CoordinateSpace {
     }
 
     /// Whether there is more than one row.
-    pub(super) fn has_rows(&self) -> bool {
+    pub fn has_rows(&self) -> bool {
         self.size > self.columns as u64
     }
 
@@ -188,7 +188,8 @@ impl CoordinateSpace {
             let (class, symmetry) = reduction.classify_hash(hash(axis, reduced))?;
             rank += u64::from(class) * stride;
             for (axis, (table, stride)) in axes {
-                rank += u64::from(reduction.conjugate(axis, value(axis, table)?, symmetry)) * stride;
+                rank +=
+                    u64::from(reduction.conjugate(axis, value(axis, table)?, symmetry)) * stride;
             }
         } else {
             for (axis, (table, stride)) in axes {

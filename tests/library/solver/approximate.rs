@@ -3,7 +3,11 @@
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
-use puzzle_search::{CancelToken, Ending, Engine, FnPuzzle, Search, Sliced, Solver, StopReason};
+use puzzle_search::sliding::SlidingBoard;
+use puzzle_search::{
+    CancelToken, Ending, Engine, FnPuzzle, Search, Sliced, SlidingPuzzle, Solver, StopReason,
+    successors,
+};
 
 use crate::support::attempts::{is_truthful, len, to_the_end};
 use crate::support::graph::{Graph, graphs};
@@ -118,6 +122,25 @@ fn a_reversible_puzzle_learns_from_the_goal_that_it_has_found() {
     let attempt = Solver::new(&puzzle).approximate(&mut search, &shuffled(3));
     assert!(len(&puzzle, &attempt).unwrap() as usize <= gaps(&shuffled(3)) + 2);
     assert_eq!(search.stats().engine, Some(Engine::LearnedBeam));
+}
+
+/// A first solution by misplaced tiles has thousands of moves. The shortest have about a hundred.
+#[test]
+#[ignore = "slow without optimisation"]
+fn a_first_solution_that_is_far_too_long_gives_way_to_a_learned_one() {
+    let sliding = SlidingPuzzle::new(5, 5).unwrap();
+    let (goal, tiles) = (sliding.goal(), |board: SlidingBoard| Vec::from_iter(board.tiles()));
+    let slides = |start: &Vec<u8>| {
+        let board = SlidingBoard::new(5, 5, start).unwrap();
+        successors(&sliding, &board).map(tiles).collect::<Vec<_>>()
+    };
+    let misplaced = |now: &Vec<u8>| goal.tiles().zip(now).filter(|(it, now)| it != *now).count();
+    let puzzle = FnPuzzle::new(slides, |now| misplaced(now) == 0).with_score(misplaced);
+    for start in sliding.random_boards(1).take(2).map(tiles) {
+        let mut search = Search::new().max_nodes(3_000_000);
+        let attempt = Solver::new(&puzzle).approximate(&mut search, &start);
+        assert!(len(&puzzle, &attempt).unwrap() < 250);
+    }
 }
 
 #[test]

@@ -190,7 +190,7 @@ impl BallSearch {
         monitor.run_tasks(threads, due, RankRun::new, |run, ((fallback, is_done), first)| {
             monitor.poll()?;
             run.reset(64 * first as u64..space.size.min(64 * (first + fallback.len()) as u64));
-            space.expand(&ball, run);
+            assert!(space.expand(&ball, run), "a table of two bits has many rows");
             let mut new_ranks = 0;
             for ((&reached, least), word) in run.exact_words().iter().zip(fallback).zip(first..) {
                 let new = reached & !ball.load(word);
