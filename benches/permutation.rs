@@ -1,9 +1,5 @@
-//! Permutation puzzles against twsearch, on one thread each. docs/permutation-puzzles.md says how to
-//! run it.
-//!
-//! Both sides start from the same files. Rows against twsearch need `TWSEARCH` to name its binary.
-//! `TWISTY_DATA` may name a folder with another `2x2x2.tws`, `3x3x3.tws` and `cube_scrambles.txt`,
-//! whose lines have a length and a scramble.
+//! Permutation puzzles against twsearch and vcube, on one thread each. docs/performance.md says how
+//! to run it.
 
 mod common;
 
@@ -30,7 +26,7 @@ fn main() {
     if !arena.is_measuring() {
         assert!(solve(&inputs, None).iter().all(|&length| length <= 5));
     } else if arena.is_heavy() {
-        arena.note("Five 16-move cubes, 1 GB", || sixteen_moves(&inputs));
+        sixteen_moves(&mut arena, &inputs);
         short_solutions(&arena);
     }
     arena.finish();
@@ -47,13 +43,7 @@ impl Inputs {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let [cube, scrambles] = ["cube.tws", "scrambles.txt"].map(|it| folder.path().join(it));
         fs::write(&cube, definition_text("3x3x3.tws")).unwrap();
-        let lines = match env::var_os("TWISTY_DATA").filter(|_| is_measuring) {
-            Some(data) => {
-                let text = fs::read_to_string(Path::new(&data).join("cube_scrambles.txt")).unwrap();
-                text.lines().map(|line| line.split_once(' ').unwrap().1.to_owned()).collect()
-            }
-            None => random_scrambles(&read(&cube, None), if is_measuring { 14 } else { 5 }, 10),
-        };
+        let lines = random_scrambles(&read(&cube, None), if is_measuring { 14 } else { 5 }, 10);
         fs::write(&scrambles, lines.join("\n") + "\n").unwrap();
         Self { folder, cube, scrambles }
     }
@@ -99,9 +89,7 @@ impl Inputs {
 }
 
 fn definition_text(name: &str) -> String {
-    let ours = || Path::new(env!("CARGO_MANIFEST_DIR")).join("puzzles");
-    fs::read_to_string(env::var_os("TWISTY_DATA").map_or_else(ours, PathBuf::from).join(name))
-        .unwrap()
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("puzzles").join(name)).unwrap()
 }
 
 fn read(path: &Path, moves: Option<&str>) -> PermutationPuzzle {
@@ -205,18 +193,45 @@ fn solve(inputs: &Inputs, cache: Option<&Path>) -> Vec<u64> {
     outcomes.map(|outcome| outcome.into_solution().unwrap().len() as u64).collect()
 }
 
-/// On one thread, with the tables built apart.
-fn sixteen_moves(inputs: &Inputs) -> String {
+/// With the tables built apart. `VCUBE` names the peer's binary, beside which it keeps its table.
+fn sixteen_moves(arena: &mut Arena, inputs: &Inputs) {
+    let name = "Five 16-move cubes, 1 GB";
+    if !arena.is_selected(name) {
+        return;
+    }
     let cube = read(&inputs.cube, None);
     let mut search = Search::new().threads(1).max_memory(1_000_000_000);
     let mut solver = Solver::new(&cube);
     let building = timed(|| solver.prepare(&mut search).unwrap()).1;
-    let solve = |scramble: &String| {
+    let scrambles = random_scrambles(&cube, 16, 5);
+    let mut length = |scramble: &String| {
         solver.solve_with(&mut search, &cube.scramble(scramble).unwrap()).cost().unwrap()
     };
-    let scrambles = random_scrambles(&cube, 16, 5);
-    let (lengths, time) = timed(|| scrambles.iter().map(solve).collect::<Vec<_>>());
-    format!("{lengths:?} moves in {time:.1?}, after {building:.1?} for the tables")
+    let mut ours = || timed(|| scrambles.iter().map(&mut length).collect::<Vec<_>>());
+    let (lengths, time) = ours();
+    arena.note(name, || format!("{lengths:?} moves in {time:.1?}; tables in {building:.1?}"));
+    if let Some(binary) = env::var_os("VCUBE") {
+        let path = inputs.folder.path().join("sixteen.txt");
+        fs::write(&path, scrambles.join("\n") + "\n").unwrap();
+        let turns = [(); 3].map(|()| {
+            let (their_lengths, seconds) = vcube(Path::new(&binary), &path);
+            assert_eq!(their_lengths, lengths);
+            (ours().1.as_secs_f64(), seconds)
+        });
+        arena.report(name, "vcube", &turns);
+    }
+}
+
+/// The lengths, and the seconds that it reports. A line has an index, the seconds and the length.
+fn vcube(binary: &Path, scrambles: &Path) -> (Vec<u64>, f64) {
+    let binary = binary.canonicalize().unwrap();
+    let mut command = Command::new(&binary);
+    command.args(["--coord=108", "--workers=1", "--ordered"]).current_dir(binary.parent().unwrap());
+    let output = command.stdin(File::open(scrambles).unwrap()).output().unwrap();
+    let output = String::from_utf8(output.stdout).unwrap();
+    let column = |index| output.lines().map(move |line| line.split(' ').nth(index).unwrap());
+    let seconds = column(1).map(|it| it.parse::<f64>().unwrap()).sum();
+    (column(2).map(|it| it.parse().unwrap()).collect(), seconds)
 }
 
 fn short_solutions(arena: &Arena) {
@@ -227,17 +242,41 @@ fn short_solutions(arena: &Arena) {
         ("3x3x3 in quarter turns".to_owned(), cube(3).quarter_turns(), None, 100),
     ];
     rows.extend((4..=7).map(|side| (format!("{side}x{side}x{side}"), cube(side), None, 10)));
-    let folder = env::var_os("TWISTY_DATA").map(PathBuf::from).unwrap_or_default();
-    for name in ["4x4x4", "megaminx", "FTO", "loopover5", "topspin", "rings"] {
-        let name = format!("{name}.tws");
-        if let Ok(text) = fs::read_to_string(folder.join(&name)) {
-            rows.push((name, text.parse().unwrap(), None, 10));
+    rows.push(("Loopover 5x5".to_owned(), loopover(), None, 10));
+    rows.push(("TopSpin".to_owned(), top_spin(), None, 10));
+    for path in env::split_paths(&env::var_os("TWS").unwrap_or_default()) {
+        if let Some(name) = path.file_name() {
+            let definition = fs::read_to_string(&path).unwrap().parse().unwrap();
+            rows.push((name.display().to_string(), definition, None, 10));
         }
     }
     for (name, definition, enough, count) in rows {
         let puzzle = PermutationPuzzle::new(definition).unwrap();
         arena.note(&format!("Short solutions: {name}"), || approximate(&puzzle, enough, count));
     }
+}
+
+/// A board of 5x5 tiles, each row and column of which shifts as a ring.
+fn loopover() -> Definition {
+    let mut definition = Definition::new().set("TILES", 25, 1).unwrap();
+    for (line, letter) in ('a'..='e').enumerate() {
+        for (kind, first, step) in [('R', 5 * line, 1), ('C', line, 5)] {
+            let mut sources = Vec::from_iter(0..25);
+            (1..5).for_each(|at| sources.swap(first, first + at * step));
+            let changes = [("TILES", &sources[..], &[][..])];
+            definition = definition.turn(&format!("{kind}{letter}"), &changes).unwrap();
+        }
+    }
+    definition
+}
+
+/// A ring of twenty pieces, which shifts by any distance, and of which four turn end for end.
+fn top_spin() -> Definition {
+    let shifted: Vec<u8> = (1..20).chain([0]).collect();
+    let turned: Vec<u8> = (0..4).rev().chain(4..20).collect();
+    let ring = Definition::new().set("RING", 20, 1).unwrap();
+    let ring = ring.turn("F", &[("RING", &turned, &[])]).unwrap();
+    ring.turn("R", &[("RING", &shifted, &[])]).unwrap()
 }
 
 /// Positions after 3,000 random moves or so, of either parity.
