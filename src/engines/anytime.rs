@@ -31,7 +31,7 @@ const POOR_FACTOR: u32 = 3;
 const NODES_BEFORE_LEARNING: u64 = 1 << 16;
 /// The kind of beam that has found the best solution gets this many nodes for each of the other's.
 const WINNER_SHARE: u64 = 8;
-/// The first rounds learn too little to be judged, so for so many nodes learning counts as the winner.
+/// The first rounds learn too little to be judged, so up to so many nodes learning gets an equal share.
 const TRIAL_NODES: u64 = 1 << 19;
 
 /// What orders the beams, and whether that is the heuristic itself.
@@ -221,13 +221,13 @@ impl<P: Puzzle, H: Heuristic<P> + Clone, S: Heuristic<P> + Clone> Anytime<P, H, 
 
     fn is_turn_of_learning(&self, attempt: &Attempt<P::State, P::Move>) -> bool {
         let longest_good = attempt.lower_bound().saturating_mul(POOR_FACTOR).max(LONG_SOLUTION);
+        let is_poor = attempt.len() > Some(longest_good);
         match &self.relearning {
-            Helper::NotBegun => {
-                attempt.len() > Some(longest_good) && self.beam_nodes >= NODES_BEFORE_LEARNING
-            }
-            Helper::UnderWay(it) if self.is_best_learned || it.nodes < TRIAL_NODES => {
+            Helper::NotBegun => is_poor && self.beam_nodes >= NODES_BEFORE_LEARNING,
+            Helper::UnderWay(it) if self.is_best_learned => {
                 it.nodes / WINNER_SHARE < self.beam_nodes
             }
+            Helper::UnderWay(it) if is_poor && it.nodes < TRIAL_NODES => it.nodes < self.beam_nodes,
             Helper::UnderWay(it) => it.nodes < self.beam_nodes / WINNER_SHARE,
             Helper::Abandoned => false,
         }

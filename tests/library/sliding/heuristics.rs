@@ -17,16 +17,16 @@ use crate::support::graph::{Chain, Graph};
 use crate::support::{effort, oracle, seeded};
 
 fn random_partition(puzzle: &SlidingPuzzle, largest: usize, rng: &mut fastrand::Rng) -> Partition {
-    loop {
-        let mut patterns = vec![Vec::new(); rng.usize(1..=8)];
-        for tile in 1..puzzle.goal().tiles().len() as u8 {
-            rng.choice(&mut patterns).unwrap().push(tile);
-        }
-        patterns.retain(|pattern| !pattern.is_empty());
-        if patterns.iter().all(|pattern| pattern.len() <= largest) {
-            return Partition::new(puzzle, patterns).unwrap();
-        }
+    const MOST_PATTERNS: usize = 8;
+    let mut tiles = Vec::from_iter(1..puzzle.goal().tiles().len() as u8);
+    rng.shuffle(&mut tiles);
+    let mut patterns = Vec::new();
+    while !tiles.is_empty() {
+        let least = tiles.len().div_ceil(MOST_PATTERNS - patterns.len());
+        let len = rng.usize(least..=largest.min(tiles.len()));
+        patterns.push(tiles.split_off(tiles.len() - len));
     }
+    Partition::new(puzzle, patterns).unwrap()
 }
 
 fn database(partition: &Partition) -> PatternDatabase {
