@@ -75,7 +75,8 @@ proptest! {
     ) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let puzzle = oracle::random_goal(shape.0, shape.1, &mut rng);
-        check_all(&puzzle, &random_partition(&puzzle, 4, &mut rng), effort(5000) as usize);
+        let largest = if cfg!(debug_assertions) { 3 } else { 4 };
+        check_all(&puzzle, &random_partition(&puzzle, largest, &mut rng), effort(5000) as usize);
     }
 }
 
