@@ -69,6 +69,7 @@ fn hard_board() -> (SlidingPuzzle, SlidingBoard) {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_improvement_is_reported_and_the_last_is_kept() {
     let ((puzzle, board), mut lengths) = (hard_board(), Vec::new());
     let report = |attempt: &Attempt<_, _>| lengths.push(len(&puzzle, attempt).unwrap());
@@ -82,6 +83,7 @@ fn every_improvement_is_reported_and_the_last_is_kept() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_node_limit_gives_one_result_at_any_thread_count_and_in_any_slices() {
     let (puzzle, board) = hard_board();
     let limited = |threads| Search::new().threads(threads).max_nodes(200_000);

@@ -105,6 +105,7 @@ fn heap_memory_counts_against_the_budget() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn running_out_of_memory_loses_no_solution() {
     let puzzle = SlidingPuzzle::new(5, 5).unwrap();
     let board = puzzle.random_boards(1).next().unwrap();

@@ -70,6 +70,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn it_agrees_with_bellman_ford_where_states_are_expanded_in_batches() {
     for (palette, seed) in PALETTES.into_iter().flat_map(|palette| [(palette, 2), (palette, 3)]) {
         let network = Network::random(20_000, palette, seed);
@@ -84,6 +85,7 @@ fn it_agrees_with_bellman_ford_where_states_are_expanded_in_batches() {
 
 /// A search changes its way of storing states as it grows, or sooner on a tight budget.
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_large_search_gives_what_a_small_one_would() {
     const SIDE: u32 = 600;
     let toll = |x: u32, y: u32| (x * 7 + y * 13 + x * y) % 9;

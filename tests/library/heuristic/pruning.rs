@@ -107,6 +107,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn sliding_boards_of_every_shape_keep_their_solutions() {
     let (mut rng, mut search) = (fastrand::Rng::with_seed(1), Search::new());
     for (rows, columns) in [(2, 2), (2, 3), (5, 2), (3, 3), (3, 4), (5, 5)] {

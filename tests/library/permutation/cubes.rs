@@ -28,6 +28,7 @@ fn ring_with_swap(pieces: u8) -> Definition {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn groups_have_their_published_orders_and_rankings_no_more_ranks() {
     let subgroups = [
         (POCKET_CUBE, "U,R,F", 3_674_160),

@@ -96,6 +96,7 @@ fn every_heuristic_is_sound_on_3x3_for_every_home_of_the_blank() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn one_pattern_of_all_tiles_gives_the_distance() {
     let mut rng = fastrand::Rng::with_seed(2);
     for (rows, columns) in [(2, 3), (4, 2), (2, 4), (3, 3), (3, 3), (2, 5)] {

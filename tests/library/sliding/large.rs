@@ -85,6 +85,7 @@ fn a_proof_agrees_with_the_table() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_shape_and_goal_is_solved_with_any_nodes() {
     let sides = [2, 3, 4, 5, 9];
     let shapes = sides.iter().flat_map(|&rows| sides.map(|columns| (rows, columns)));

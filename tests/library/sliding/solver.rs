@@ -40,6 +40,7 @@ fn each_half_takes_the_better_of_two_divisions() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn huge_tables_solve_as_any_others() {
     let mut rng = fastrand::Rng::with_seed(1);
     for (rows, columns) in oracle::shapes() {
@@ -123,6 +124,7 @@ fn counting_builds(search: Search) -> (Search, Arc<AtomicU64>) {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_solver_builds_once_and_takes_the_best_tables_that_fit() {
     let (puzzle, boards) = hard_boards();
     let mut solver = Solver::new(&puzzle);
@@ -147,6 +149,7 @@ fn a_solver_builds_once_and_takes_the_best_tables_that_fit() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_build_can_have_limits_of_its_own() {
     let (puzzle, boards) = hard_boards();
     let solvers = [

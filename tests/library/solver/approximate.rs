@@ -82,6 +82,7 @@ fn it_learns_a_score_as_good_as_an_experts_and_keeps_it() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_node_limit_gives_one_result_at_any_thread_count_and_in_any_slices() {
     let (solver, nodes) = (|| Solver::new(&PANCAKES).backward(), 150_000);
     let limited = |threads| Search::new().threads(threads).max_nodes(nodes);

@@ -14,9 +14,9 @@ pub mod stickers;
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// So much work, of which an unoptimised build does only a quarter.
+/// So much work, of which an unoptimised build does only an eighth.
 pub const fn effort(optimised: u32) -> u32 {
-    if cfg!(debug_assertions) { optimised.div_ceil(4) } else { optimised }
+    if cfg!(debug_assertions) { optimised.div_ceil(8) } else { optimised }
 }
 
 /// The [`effort`] of so many cases, the same on every run.

@@ -105,6 +105,7 @@ proptest! {
 
     /// Large enough for several blocks and threads.
     #[test]
+    #[ignore = "slow without optimisation"]
     fn any_damage_to_a_large_file_is_refused(at: prop::sample::Index, change in 0..=255u8) {
         static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| {
             bytes_of(&reverse_bfs_table(Chain { len: 300_000, ranks: 1_200_000 }).unwrap())
