@@ -133,8 +133,10 @@ fn twenty_four(arena: &Arena) {
         forward(&puzzle, start, search)
     });
     arena.note("Hard: 24-puzzle, by an expert", || {
-        let length =
-            |board| expert.approximate(&mut Search::new(), board).solution().unwrap().len();
+        let length = |board| {
+            let mut search = Search::new().max_nodes(expert.usual_nodes(board) / 8);
+            expert.approximate(&mut search, board).solution().unwrap().len()
+        };
         format!("{:.1} moves", mean(boards.iter().map(length).collect()))
     });
 }
