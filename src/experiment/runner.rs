@@ -42,6 +42,7 @@ struct ActiveStrategy<'a, 's, P: Puzzle> {
     index: usize,
     /// The bytes that its set-up keeps.
     kept: u64,
+    /// For its first run of every board, and after that for all its further runs.
     time_left: Option<Duration>,
 }
 

@@ -1,29 +1,17 @@
 //! Gets the tables of a pattern database, from a cache or by a search that can be paused.
 
-use std::sync::Arc;
-
+use super::resumable::ResumableBuild;
 use crate::explore::{Backward, DenseBfs, EntrySize, Explored, Storage, TableError};
-use crate::puzzle::{Goals, Predecessors, Ranking, StopReason};
-use crate::run::{Budget, Monitor};
+use crate::puzzle::{Goals, Predecessors, Ranking};
+use crate::run::Monitor;
 use crate::search::Search;
 use crate::table::{Cache, Table};
 
-/// Loading cannot go on where it stopped. After so many tries in vain, the table is built instead.
-const MOST_LOADS: u32 = 2;
-
-/// What a time limit has left of the work on one table.
+/// The table that a time limit has interrupted, if any.
+#[derive(Default)]
 pub(crate) struct UnfinishedTable {
     name: String,
-    loads: u32,
-    search: Option<DenseBfs>,
-    /// Has the search's claims.
-    memory: Arc<Budget>,
-}
-
-impl Default for UnfinishedTable {
-    fn default() -> Self {
-        Self { name: String::new(), loads: 0, search: None, memory: Arc::new(Budget::new(None)) }
-    }
+    work: ResumableBuild<DenseBfs>,
 }
 
 /// Gets one table after another.
@@ -61,12 +49,9 @@ impl TableBuilder<'_> {
         search: &mut Search,
         puzzle: &P,
     ) -> Result<Option<Table<P>>, TableError> {
-        let UnfinishedTable { name, loads, search: begun, .. } = self.unfinished;
-        let is_due = begun.is_none() && *loads < MOST_LOADS;
-        let Some(cache) = self.cache.as_mut().filter(|_| is_due) else { return Ok(None) };
-        let loaded = search.run(|monitor| cache.load(puzzle.clone(), name, monitor));
-        *loads += u32::from(matches!(loaded, Err(TableError::Stopped(StopReason::TimeLimit))));
-        loaded
+        let UnfinishedTable { name, work } = self.unfinished;
+        let Some(cache) = &mut self.cache else { return Ok(None) };
+        work.load(search, |monitor| cache.load(puzzle.clone(), name, monitor))
     }
 
     fn build<P: Goals + Predecessors + Sync>(
@@ -75,10 +60,15 @@ impl TableBuilder<'_> {
         puzzle: P,
         entries: EntrySize,
     ) -> Result<Table<P>, TableError> {
-        let UnfinishedTable { name, search: begun, memory, .. } = self.unfinished;
-        let explored =
-            search.run_slice(memory, |monitor| go_on(&puzzle, entries, begun, monitor))?;
-        let table = Table::new(puzzle, explored);
+        let UnfinishedTable { name, work } = self.unfinished;
+        let ended = work.build(
+            search,
+            |monitor| begin_at_goals(&puzzle, entries, monitor),
+            |bfs, monitor| bfs.run(&Backward(&puzzle), u32::MAX, monitor).map(drop),
+        )?;
+        let (counts, distances) = ended.finish();
+        let storage = Storage::Dense(distances.ok_or(TableError::NotRanked)?);
+        let table = Table::new(puzzle, Explored { counts, complete: true, storage });
         if let Some(cache) = &mut self.cache {
             cache.save(&table, name);
         }
@@ -86,29 +76,14 @@ impl TableBuilder<'_> {
     }
 }
 
-/// Searches back from the goals, and leaves the search in `begun` if it can go on later.
-fn go_on<P: Goals + Predecessors + Sync>(
+fn begin_at_goals<P: Goals + Predecessors + Sync>(
     puzzle: &P,
     entries: EntrySize,
-    begun: &mut Option<DenseBfs>,
     monitor: &Monitor<'_>,
-) -> Result<Explored<P::State, P::Key>, TableError> {
-    let direction = Backward(puzzle);
-    let mut search = match begun.take() {
-        Some(search) => search,
-        None => {
-            let size = puzzle.ranking().ok_or(TableError::NotRanked)?.size();
-            let mut search = DenseBfs::new(size, Some(entries), monitor)?;
-            let goals = puzzle.goals().count() as u64;
-            search.start(&direction, puzzle.goals(), &[goals], monitor)?;
-            search
-        }
-    };
-    if let Err(reason) = search.run(&direction, u32::MAX, monitor) {
-        *begun = (reason == StopReason::TimeLimit).then_some(search);
-        return Err(reason.into());
-    }
-    let (counts, distances) = search.finish();
-    let storage = Storage::Dense(distances.ok_or(TableError::NotRanked)?);
-    Ok(Explored { counts, complete: true, storage })
+) -> Result<DenseBfs, TableError> {
+    let size = puzzle.ranking().ok_or(TableError::NotRanked)?.size();
+    let mut bfs = DenseBfs::new(size, Some(entries), monitor)?;
+    let goals = puzzle.goals().count() as u64;
+    bfs.start(&Backward(puzzle), puzzle.goals(), &[goals], monitor)?;
+    Ok(bfs)
 }

@@ -2,8 +2,8 @@
 //!
 //! [`front`] is what a user sees. For most puzzles it calls [`exact`] for a proof, and [`portfolio`]
 //! for a good answer in time. A built-in puzzle brings its own pattern databases:
-//! [`amortized`] decides when they are worth building, and [`builder`]
-//! builds them, in as many calls as that takes.
+//! [`amortized`] decides when they are worth building, [`builder`] builds them, and [`resumable`]
+//! keeps a build from one call to the next.
 
 mod amortized;
 mod approximation;
@@ -14,6 +14,7 @@ mod exact;
 mod front;
 mod indirect;
 mod portfolio;
+mod resumable;
 mod slices;
 
 pub(crate) use amortized::{Amortized, DatabaseSolver};
@@ -21,3 +22,4 @@ pub(crate) use builder::{TableBuilder, UnfinishedTable};
 pub(crate) use call::{BuildSettings, Call};
 pub use direction::{BothWays, ForwardOnly};
 pub use front::Solver;
+pub(crate) use resumable::ResumableBuild;
