@@ -34,7 +34,7 @@ fn main() {
     });
     if arena.is_heavy() || !arena.is_measuring() {
         let cube = cube::puzzle();
-        let starts = scrambles(&cube, if arena.is_measuring() { 1000 } else { 3 }, 1).take(4);
+        let starts = scrambles(&cube, if arena.is_measuring() { 1000 } else { 3 }, 1).take(10);
         row(&arena, "cube", 20 * MILLION, starts, |start, search| both_ways(&cube, start, search));
     }
     let file = env::var_os("SOKOBAN").map(|path| fs::read_to_string(path).unwrap());

@@ -7,7 +7,7 @@ use crate::puzzle::StopReason;
 use crate::run::{Claim, Monitor, footprint};
 
 /// Gives the least entry.
-pub(super) struct MinHeap<E> {
+pub(crate) struct MinHeap<E> {
     entries: BinaryHeap<Reverse<E>>,
     claim: Claim,
 }

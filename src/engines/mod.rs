@@ -44,6 +44,7 @@ pub(crate) use ida_star::{all_shortest, bounded_dfs, ida_star, parallel_ida_star
 pub use learned::LearnedScore;
 pub(crate) use learned::Training;
 pub(crate) use meet_in_the_middle::meet_in_the_middle;
+pub(crate) use min_heap::MinHeap;
 pub(crate) use neighbourhood::NeighbourhoodSearch;
 pub(crate) use novelty::{BackwardSearch, GoalOrder, NoveltySearch, novelty};
 pub use paths::Paths;

@@ -187,6 +187,9 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> BoundedBeam<P>
         } else if let Some(perimeter) = perimeter {
             bound = bound.max(perimeter.bound_outside());
         }
+        if let Some(rest) = context.rest_of_longer_path(&self.tree[number]) {
+            self.offer_solution(number, rest);
+        }
         if self.selection.takes_state(bound.max(1)) {
             self.next.push(number, monitor)?;
         }

@@ -23,6 +23,12 @@ impl<P: Puzzle> Context<'_, P> {
         let tree = &self.precomputed.perimeter.as_ref()?.tree;
         Some(tree.path_after(tree.find(self.puzzle, state)?))
     }
+
+    /// The same by the best-first perimeter, whose ways are never taken for the shortest.
+    pub(super) fn rest_of_longer_path(&self, state: &P::State) -> Option<Vec<P::State>> {
+        let tree = &self.precomputed.best_first_perimeter.as_ref()?.tree;
+        Some(tree.path_after(tree.find(self.puzzle, state)?))
+    }
 }
 
 /// What one step of an engine has done.

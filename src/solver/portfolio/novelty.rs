@@ -82,9 +82,7 @@ impl<P: Puzzle> NoveltySearches<P> {
         monitor: &Monitor<'_>,
     ) -> Result<Step<P::State>, StopReason> {
         let puzzle = context.puzzle;
-        let Some(rules) =
-            context.precomputed.backward_rules.as_ref().filter(|rules| !rules.is_guess)
-        else {
+        let Some(rules) = context.precomputed.given_rules() else {
             return Ok(Step::of(None));
         };
         let search = match &mut self.backward {

@@ -3,7 +3,7 @@
 //! Small rounds give an early answer, and cost little beside the last. A round is a list of stages
 //! with weights, and what one stage leaves goes to those after it.
 
-use super::selection::BeamPlan;
+use super::selection::{BeamPlan, Selection};
 use crate::puzzle::StopReason;
 use crate::run::Engine;
 
@@ -25,6 +25,8 @@ const DEEP_FACTOR: u64 = 32;
 const LEAST_DEEP_LAYER: u64 = 16;
 /// A longer solution says little about how deep a learned beam will have to go.
 const LONG_SOLUTION: u32 = 256;
+/// A learned beam is caught in local minima if it goes on for more than this times its descent.
+const CAUGHT_FACTOR: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Stage {
@@ -34,6 +36,8 @@ pub(super) enum Stage {
     OrderedNovelty,
     Training,
     Perimeter,
+    /// Only while the learned beams are caught in local minima.
+    BestFirstPerimeter,
     /// By the puzzle's score.
     Beam,
     /// The same, but narrow and never stuck: it wanders out of local minima, to a long solution.
@@ -47,7 +51,9 @@ impl Stage {
     pub fn engine(self) -> Engine {
         match self {
             Self::Novelty | Self::BackwardNovelty | Self::OrderedNovelty => Engine::Novelty,
-            Self::Training | Self::Perimeter | Self::LearnedBeam => Engine::LearnedBeam,
+            Self::Training | Self::Perimeter | Self::BestFirstPerimeter | Self::LearnedBeam => {
+                Engine::LearnedBeam
+            }
             Self::Beam | Self::DeepBeam => Engine::Beam,
             Self::Neighbourhood => Engine::Neighbourhood,
         }
@@ -74,6 +80,8 @@ pub(super) struct Schedule {
     /// The last beam that found a better solution, and the depth that the next should expect.
     best_beam: Option<Stage>,
     beam_depth: u32,
+    /// The depth by which the last learned beam had come down to local minima, if they caught it.
+    caught_at: Option<u32>,
     /// The engines that have run out of memory.
     disabled: Vec<Engine>,
 }
@@ -93,6 +101,7 @@ impl Schedule {
             len: None,
             best_beam: None,
             beam_depth: FIRST_DEPTH,
+            caught_at: None,
             disabled: Vec::new(),
         }
     }
@@ -113,7 +122,11 @@ impl Schedule {
     }
 
     /// Notes how deep a beam has gone. One that has run out of nodes might have gone much deeper.
-    pub fn note_beam(&mut self, depth: u32) {
+    pub fn note_beam(&mut self, beam: &Selection) {
+        let (depth, descent) = (beam.depth, beam.descent_depth());
+        if self.stage == Stage::LearnedBeam {
+            self.caught_at = (descent > 0 && depth / CAUGHT_FACTOR > descent).then_some(descent);
+        }
         match self.stage {
             Stage::DeepBeam => {}
             _ if self.has_nodes() => self.beam_depth = depth,
@@ -134,7 +147,10 @@ impl Schedule {
             self.round_end = self.end_of_round();
             self.plan_round();
         }
-        let total: f64 = self.stages.iter().map(|&(_, weight)| weight).sum();
+        let is_of_use = |stage| stage != Stage::BestFirstPerimeter || self.caught_at.is_some();
+        self.stages.pop_if(|&mut (stage, _)| !is_of_use(stage));
+        let useful = self.stages.iter().filter(|&&(stage, _)| is_of_use(stage));
+        let total: f64 = useful.map(|&(_, weight)| weight).sum();
         let (stage, weight) = self.stages.pop().unwrap_or((Stage::Beam, total));
         let nodes = (((self.round_end - self.spent) as f64 * weight / total) as u64).max(1);
         (self.stage, self.stage_end) = (stage, self.spent + nodes);
@@ -196,6 +212,7 @@ impl Schedule {
             (Stage::Training, learned * 0.33),
             (Stage::Perimeter, learned * 0.03),
             (Stage::LearnedBeam, learned * narrow),
+            (Stage::BestFirstPerimeter, learned * 0.3),
             (Stage::LearnedBeam, learned * (0.64 - narrow)),
             (Stage::Neighbourhood, shortcuts_after),
         ];
@@ -217,9 +234,22 @@ impl Schedule {
 
     /// The plan for this stage's beam, which may end at a perimeter of this radius.
     pub fn plan_beam(&self, nodes: u64, radius: u32, max_depth: u32) -> BeamPlan {
-        let expected_depth = match self.len {
+        BeamPlan {
+            is_learned: self.stage == Stage::LearnedBeam,
+            stops_if_stuck: self.stage != Stage::DeepBeam,
+            nodes,
+            expected_depth: self.expected_depth(nodes, radius),
+            max_len: self.len.map_or(u32::MAX, |len| len - 1).min(max_depth),
+            max_states: u64::MAX,
+            seed: self.spent,
+        }
+    }
+
+    /// The layers over which this stage's beam should spread its nodes.
+    fn expected_depth(&self, nodes: u64, radius: u32) -> u32 {
+        let is_learned = self.stage == Stage::LearnedBeam;
+        let depth = match self.len {
             Some(len) => {
-                let is_learned = self.stage == Stage::LearnedBeam;
                 let most = if is_learned { LONG_SOLUTION.max(nodes.isqrt() as u32) } else { len };
                 // A wider beam will do a little better.
                 len.saturating_sub(radius + len / 12).min(most)
@@ -229,14 +259,8 @@ impl Schedule {
             }
             None => self.beam_depth,
         };
-        BeamPlan {
-            is_learned: self.stage == Stage::LearnedBeam,
-            stops_if_stuck: self.stage != Stage::DeepBeam,
-            nodes,
-            expected_depth,
-            max_len: self.len.map_or(u32::MAX, |len| len - 1).min(max_depth),
-            max_states: u64::MAX,
-            seed: self.spent,
-        }
+        // Among local minima, width finds a way out sooner than depth does.
+        let caught_at = self.caught_at.filter(|_| is_learned);
+        caught_at.map_or(depth, |descent| depth.min(descent.saturating_mul(5) / 2))
     }
 }

@@ -3,6 +3,7 @@
 use std::slice;
 
 use super::beam::BoundedBeam;
+use super::best_first_perimeter::PerimeterSearch;
 use super::context::{Context, Step};
 use super::novelty::NoveltySearches;
 use super::perimeter::GoalTree;
@@ -10,7 +11,7 @@ use super::schedule::{Schedule, Stage};
 use super::selection::BeamPlan;
 use crate::engines::sampling::{BackwardRules, seems_reversible};
 use crate::engines::search_tree::moves_along;
-use crate::engines::{LearnedScore, NeighbourhoodSearch, Training};
+use crate::engines::{NeighbourhoodSearch, Training};
 use crate::puzzle::{Attempt, Law, Puzzle, StopReason};
 use crate::run::{Claim, Engine, Monitor, UncountedNodes, footprint};
 
@@ -22,6 +23,7 @@ enum Task<P: Puzzle> {
     Novelty,
     Training(Training),
     Perimeter(GoalTree<P>),
+    BestFirstPerimeter(PerimeterSearch<P>),
     Beam(Box<BoundedBeam<P>>),
     Neighbourhood,
 }
@@ -145,7 +147,10 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> Portfolio<P> {
         }
         match self.task.take_if(|_| step.is_last) {
             Some(Task::Perimeter(perimeter)) => context.precomputed.perimeter = Some(perimeter),
-            Some(Task::Beam(beam)) => self.schedule.note_beam(beam.selection.depth),
+            Some(Task::BestFirstPerimeter(search)) => {
+                context.precomputed.best_first_perimeter = Some(search.perimeter);
+            }
+            Some(Task::Beam(beam)) => self.schedule.note_beam(&beam.selection),
             _ => {}
         }
         Ok(())
@@ -162,7 +167,7 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> Portfolio<P> {
         };
         (self.task, self.novelty, self.neighbourhood) = (None, None, None);
         if !matches!(largest, Stage::Novelty | Stage::Neighbourhood) {
-            context.precomputed.perimeter = None;
+            context.precomputed.drop_perimeters();
             self.precomputed_claim = Claim::new();
         }
         self.schedule.disable(largest)
@@ -177,44 +182,36 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> Portfolio<P> {
         self.review_precomputed(context, monitor)?;
         let (stage, nodes) = self.schedule.begin_stage();
         let (puzzle, precomputed) = (context.puzzle, &mut *context.precomputed);
-        Ok(match (stage, &precomputed.backward_rules, &self.best) {
-            (Stage::Novelty | Stage::OrderedNovelty | Stage::BackwardNovelty, ..) => {
+        Ok(match (stage, &self.best) {
+            (Stage::Novelty | Stage::OrderedNovelty | Stage::BackwardNovelty, _) => {
                 match &mut self.novelty {
                     Some(novelty) => novelty.update_order(puzzle),
                     vacant => *vacant = Some(NoveltySearches::new(puzzle, &self.start, monitor)?),
                 }
                 Some(Task::Novelty)
             }
-            (Stage::Training, Some(rules), _) => {
-                let score = match &mut precomputed.score {
-                    Some(score) => score,
-                    vacant => vacant.insert(LearnedScore::untrained(puzzle, rules, monitor)?),
-                };
-                let examples = self.schedule.examples;
-                if score.examples() >= examples / 2 {
-                    return Ok(None);
-                }
-                Some(Task::Training(Training::new(score, examples, monitor)?))
+            (Stage::Training, _) => precomputed
+                .begin_training(puzzle, self.schedule.examples, monitor)?
+                .map(Task::Training),
+            (Stage::Perimeter, _) => {
+                precomputed.begin_perimeter(puzzle, nodes, monitor)?.map(Task::Perimeter)
             }
-            (Stage::Perimeter, Some(rules), _) if !rules.is_guess => {
-                if precomputed.perimeter.as_ref().is_some_and(|it| !it.is_outgrown_by(nodes)) {
-                    return Ok(None);
-                }
-                Some(Task::Perimeter(GoalTree::new(puzzle, rules, monitor)?))
+            (Stage::BestFirstPerimeter, _) => {
+                precomputed.begin_best_first(nodes, monitor)?.map(Task::BestFirstPerimeter)
             }
-            (Stage::Beam | Stage::DeepBeam | Stage::LearnedBeam, ..) => {
+            (Stage::Beam | Stage::DeepBeam | Stage::LearnedBeam, _) => {
                 let plan = self.plan_beam(context, nodes, monitor);
                 let best = self.best.as_deref().unwrap_or_default();
                 let beam = BoundedBeam::new(context, &self.start, best, plan, monitor)?;
                 Some(Task::Beam(Box::new(beam)))
             }
-            (Stage::Neighbourhood, _, Some(path)) => {
+            (Stage::Neighbourhood, Some(path)) => {
                 if self.neighbourhood.is_none() {
                     self.neighbourhood = Some(NeighbourhoodSearch::new(puzzle, path, monitor)?);
                 }
                 Some(Task::Neighbourhood)
             }
-            _ => None,
+            (Stage::Neighbourhood, None) => None,
         })
     }
 
@@ -225,7 +222,8 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> Portfolio<P> {
         monitor: &Monitor<'_>,
     ) -> Result<(), StopReason> {
         if self.precomputed_claim.grow_to(precomputed.bytes(), monitor).is_err() {
-            (precomputed.perimeter, precomputed.score) = (None, None);
+            precomputed.drop_perimeters();
+            precomputed.score = None;
         }
         if self.schedule.spent == 0 {
             self.schedule.is_reversible =
@@ -273,6 +271,9 @@ impl<P: Puzzle<State: Sync, Key: Sync, Move: Send + Sync> + Sync> Portfolio<P> {
             }
             (Some(Task::Perimeter(perimeter)), Some(rules), _) if has_nodes => {
                 perimeter.expand(puzzle, rules, monitor).map(Step::of)
+            }
+            (Some(Task::BestFirstPerimeter(search)), Some(rules), Some(score)) if has_nodes => {
+                search.expand(puzzle, rules, score, monitor).map(Step::of)
             }
             (Some(Task::Beam(beam)), ..) => beam.step(context, monitor),
             (Some(Task::Neighbourhood), ..) => self.step_neighbourhood(puzzle, monitor),

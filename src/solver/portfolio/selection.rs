@@ -49,8 +49,9 @@ pub(super) struct Selection {
     least_total: u32,
     /// No solution is shorter.
     pub lower_bound: u32,
-    /// The best score so far, and the last depth that bettered it or had lost no state.
-    best_score: u64,
+    /// Each score that was the best so far, with its depth.
+    records: Vec<(u32, u32)>,
+    /// The last depth that set a record or had lost no state.
     progress_depth: u32,
 }
 
@@ -69,9 +70,17 @@ impl Selection {
             has_overflowed: false,
             least_total: u32::MAX,
             lower_bound: 0,
-            best_score: u64::MAX,
+            records: Vec::new(),
             progress_depth: 0,
         }
+    }
+
+    /// The depth by which the best score had made nine tenths of its fall. With the records 1000, 500,
+    /// 150 and 100, it is that of 150.
+    pub fn descent_depth(&self) -> u32 {
+        let [(first, _), .., (best, _)] = self.records[..] else { return 0 };
+        let near_best = best + (first - best) / 10;
+        self.records.iter().find(|&&(score, _)| score <= near_best).map_or(0, |&(_, depth)| depth)
     }
 
     fn branching(&self) -> f64 {
@@ -108,8 +117,10 @@ impl Selection {
             self.sort_more();
         }
         let rank = self.ranks[tried];
-        if rank >> 32 < self.best_score {
-            (self.best_score, self.progress_depth) = (rank >> 32, self.depth);
+        let score = (rank >> 32) as u32;
+        if self.records.last().is_none_or(|&(best, _)| score < best) {
+            self.records.push((score, self.depth));
+            self.progress_depth = self.depth;
         }
         self.tried = Some(tried + 1);
         Some((rank % (1 << INDEX_BITS)) as usize)

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use puzzle_search::sliding::SlidingBoard;
 use puzzle_search::{
     CancelToken, Ending, Engine, FnPuzzle, Search, Sliced, SlidingPuzzle, Solver, StopReason,
-    successors,
+    scrambles, successors,
 };
 
 use crate::support::attempts::{is_truthful, len, to_the_end};
@@ -141,6 +141,34 @@ fn a_first_solution_that_is_far_too_long_gives_way_to_a_learned_one() {
         let mut search = Search::new().max_nodes(3_000_000);
         let attempt = Solver::new(&puzzle).approximate(&mut search, &start);
         assert!(len(&puzzle, &attempt).unwrap() < 250);
+    }
+}
+
+/// Two rings of 20 beads in four colours cross twice. A swap of two beads scores like the goal, but
+/// takes many moves, so a beam ends among such states.
+#[test]
+#[ignore = "slow without optimisation"]
+fn a_beam_that_is_caught_in_local_minima_is_met_from_the_goal() {
+    let mut second = Vec::from_iter(20..38);
+    second.insert(0, 0);
+    second.insert(15, 5);
+    let rings = [Vec::from_iter(0..20), second];
+    let turns = |beads: &[u8; 38]| {
+        [(0, 1), (0, 19), (1, 1), (1, 19)].map(|(ring, steps): (usize, usize)| {
+            let (slots, mut turned) = (&rings[ring], *beads);
+            (0..20).for_each(|at| turned[slots[at]] = beads[slots[(at + steps) % 20]]);
+            turned
+        })
+    };
+    let goal = std::array::from_fn(|slot| slot as u8 / 10);
+    let puzzle = FnPuzzle::new(turns, |beads| *beads == goal).with_predecessors([goal], turns);
+    let (solver, nodes) = (|| Solver::new(&puzzle).backward(), 2_000_000);
+    for start in scrambles(&puzzle, 2000, 1).take(6) {
+        let whole = solver().approximate(&mut Search::new().max_nodes(nodes), &start);
+        assert!(len(&puzzle, &whole).is_some());
+        let mut sliced = Sliced::approximate(solver(), start, nodes);
+        let in_slices = to_the_end(&mut Search::new().max_nodes(77_777), &mut sliced);
+        assert_eq!(in_slices.solution(), whole.solution());
     }
 }
 
