@@ -124,7 +124,8 @@ impl Schedule {
     /// Notes how deep a beam has gone. One that has run out of nodes might have gone much deeper.
     pub fn note_beam(&mut self, beam: &Selection) {
         let (depth, descent) = (beam.depth, beam.descent_depth());
-        if self.stage == Stage::LearnedBeam {
+        // Where moves cannot be undone, a score that stops falling points to dead ends instead.
+        if self.stage == Stage::LearnedBeam && self.is_reversible {
             self.caught_at = (descent > 0 && depth / CAUGHT_FACTOR > descent).then_some(descent);
         }
         match self.stage {
